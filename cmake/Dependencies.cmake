@@ -1,0 +1,25 @@
+# Packages that several folders use. A folder finds those that are its alone.
+
+if(PHASECAST_REQUIRE_ALL)
+  set(PHASECAST_OPTIONAL REQUIRED)
+else()
+  set(PHASECAST_OPTIONAL QUIET)
+endif()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS C CXX)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+
+find_package(Kokkos REQUIRED)
+add_library(phasecast_kokkos INTERFACE)
+if(TARGET trilinos_kokkoscore)
+  # Debian's Kokkos::kokkos names an include folder that does not exist.
+  target_include_directories(phasecast_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
+  target_link_libraries(phasecast_kokkos INTERFACE trilinos_kokkoscore)
+else()
+  target_link_libraries(phasecast_kokkos INTERFACE Kokkos::kokkos)
+endif()

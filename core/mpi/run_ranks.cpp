@@ -1,0 +1,46 @@
+#include "core/mpi/run_ranks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+namespace phasecast {
+namespace {
+
+// A process that no launcher started has nobody to talk to, and OpenMPI's search for networks and
+// devices would take longer than a small simulation.
+void skip_discovery_when_alone() {
+  constexpr std::array launcher_variables{"PMIX_RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_STEP_ID"};
+  if (std::ranges::any_of(launcher_variables, [](const char* name) { return std::getenv(name) != nullptr; })) return;
+  setenv("OMPI_MCA_pml", "ob1", 0);
+  setenv("OMPI_MCA_btl", "self", 0);
+  setenv("OMPI_MCA_osc", "^ucx", 0);
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+}
+
+int run_and_report(const std::function<void(const Communicator&)>& body) {
+  const Communicator world(MPI_COMM_WORLD);
+  try {
+    body(world);
+    return 0;
+  } catch (const CollectiveError& error) {
+    return world.is_root() ? report(error) : static_cast<int>(error.code());
+  } catch (const std::exception& error) {
+    const int code = report(error);
+    if (world.size() > 1) MPI_Abort(MPI_COMM_WORLD, code);
+    return code;
+  }
+}
+
+}  // namespace
+
+int run_ranks(const std::function<void(const Communicator&)>& body) {
+  skip_discovery_when_alone();
+  int provided = 0;
+  check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
+  const int code = run_and_report(body);
+  check_mpi(MPI_Finalize(), "MPI_Finalize");
+  return code;
+}
+
+}  // namespace phasecast

@@ -1,0 +1,76 @@
+#pragma once
+
+// The vocabulary of code that runs once per cell, on the host or a GPU, without Kokkos's headers.
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define PHASECAST_POINTWISE __host__ __device__ inline
+#define PHASECAST_UNROLL _Pragma("unroll")
+#else
+#define PHASECAST_POINTWISE __attribute__((always_inline)) inline
+#define PHASECAST_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+namespace phasecast {
+
+/// One value per independent field.
+template <class T, int N>
+struct Vector {
+  T values[N];
+
+  PHASECAST_POINTWISE T& operator[](int index) { return values[index]; }
+  PHASECAST_POINTWISE const T& operator[](int index) const { return values[index]; }
+};
+
+template <class T, int N>
+using Matrix = Vector<Vector<T, N>, N>;
+
+/// a * b + c, in one rounding where the hardware has it. A build uses one form throughout.
+template <class T>
+PHASECAST_POINTWISE T multiply_add(T a, T b, T c) {
+#if defined(FP_FAST_FMA) || defined(__FMA__) || defined(__CUDA_ARCH__)
+  return std::fma(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+template <class T>
+PHASECAST_POINTWISE T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <class To, class From>
+PHASECAST_POINTWISE To same_bits(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+/// The natural logarithm to 3 ulp, and NaN unless x > 0. The C library's vector and scalar
+/// logarithms round differently, which would make a cell's value depend on its place in a row.
+PHASECAST_POINTWISE double ln(double x) {
+  constexpr std::int64_t root_half = 0x3fe6a09e667f3bcd;
+  const std::int64_t exponent = (same_bits<std::int64_t>(x) - root_half) >> 52;
+  const auto mantissa = same_bits<double>(same_bits<std::int64_t>(x) - (exponent << 52));  // 0.707 to 1.414
+  const double s = (mantissa - 1) / (mantissa + 1);
+  double series = 2.0 / 19;  // ln m = 2 atanh s
+  constexpr double terms[] = {2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3};
+  PHASECAST_UNROLL
+  for (const double term : terms) series = multiply_add(series, s * s, term);
+  const double result = multiply_add(static_cast<double>(static_cast<std::int32_t>(exponent)), 0.6931471805599453,
+                                     multiply_add(series, s * s, 2.0) * s);
+  return x > 0 ? result : NAN;
+}
+
+/// x ln x, with its limit 0 at 0. Rounding to float32 and forecasts can step just below 0.
+PHASECAST_POINTWISE double x_ln_x(double x) {
+  const double product = x * ln(x);
+  return x <= 0 ? 0 : product;
+}
+
+}  // namespace phasecast

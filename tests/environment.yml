@@ -1,0 +1,18 @@
+# What the tests and linters need beyond ../environment.yml. `bootstrap test` adds it to .prefix.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - pip
+  - numpy=2.5
+  - h5py=3.16
+  - pyyaml=6
+  - pytest=9.1
+  - pytorch=2.14=cpu_mkl*
+  - safetensors
+  - clang-tools=22.1
+  - clang-22=22.1
+  - shellcheck=0.11
+  - ruff=0.16
+  - mypy=1.20
