@@ -23,4 +23,6 @@ dependencies:
   - indicators=2.3
   - inja=3.5
   - libpng=1.6
+  - openssl=3
+  - gnuplot=6.0
   - gtest=1.18

@@ -11,6 +11,9 @@ dependencies:
   - pytest=9.1
   - pytorch=2.14=cpu_mkl*
   - safetensors
+  - firefox=157
+  - geckodriver=0.37
+  - selenium=4.51
   - clang-tools=22.1
   - clang-22=22.1
   - shellcheck=0.11
