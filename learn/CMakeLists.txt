@@ -1,0 +1,1 @@
+phasecast_library(learn_settings SOURCES settings.cpp PUBLIC phasecast::core)
