@@ -12,6 +12,7 @@ dependencies:
   - pytorch=2.14=cpu_mkl*
   - safetensors
   - firefox=157
+  - gtk3=3.24
   - geckodriver=0.37
   - selenium=4.51
   - clang-tools=22.1
