@@ -23,6 +23,8 @@ dependencies:
   - indicators=2.3
   - inja=3.5
   - libpng=1.6
+  - libgd=2.3
+  - xxhash=0.8
   - openssl=3
   - gnuplot=6.0
   - gtest=1.18

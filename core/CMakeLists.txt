@@ -1,13 +1,21 @@
+find_package(indicators REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
 # Needs neither HDF5 nor yaml-cpp, so that kernels and reducers build on a bare host.
 phasecast_library(core
   SOURCES
+    digest.cpp
     error.cpp
+    files.cpp
+    progress.cpp
     stop_request.cpp
+    task_lock.cpp
     config/schedule.cpp
     config/setting.cpp
     config/simulation.cpp
     physics/model.cpp
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE indicators::indicators PkgConfig::xxhash)
 
 phasecast_library(mpi
   SOURCES mpi/communicator.cpp mpi/run_ranks.cpp

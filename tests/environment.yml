@@ -20,3 +20,7 @@ dependencies:
   - shellcheck=0.11
   - ruff=0.16
   - mypy=1.20
+  - einops=0.8
+  - tqdm=4
+  - scipy=1.18
+  - pillow=12
