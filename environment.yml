@@ -22,6 +22,7 @@ dependencies:
   - muparser=2.3
   - indicators=2.3
   - inja=3.5
+  - zlib=1.3
   - libpng=1.6
   - libgd=2.3
   - xxhash=0.8

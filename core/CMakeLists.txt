@@ -26,3 +26,5 @@ phasecast_library(yaml
   SOURCES config/load.cpp
   PUBLIC phasecast::core
   PRIVATE yaml-cpp::yaml-cpp)
+
+add_subdirectory(analysis)

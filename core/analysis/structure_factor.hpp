@@ -47,7 +47,7 @@ class Spectrum {
   Grid grid_;
   std::unique_ptr<Transform> transform_;
   std::vector<Shell> shells_;
-  // What each squared coefficient adds to the sums over shells of S and of k S.
+  // What each squared coefficient adds to the sums over shells of S and of k S, with k per cell.
   std::vector<float> zeroth_weight_;
   std::vector<float> first_weight_;
 };

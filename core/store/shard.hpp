@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/config/simulation.hpp"
@@ -36,6 +37,9 @@ class Shard {
   /// One block of a frame, as [field][x][y][z]; of a simulation's last frame, in the solver's full precision.
   /// Whoever reads the block at the origin also checks the whole frame.
   std::vector<double> read_block(std::size_t frame, const Block& block) const;
+
+  /// Identifies one frame's values, wherever the shard lies and however far it is later extended.
+  std::string frame_digest(std::size_t frame) const;
 
   // One value per frame.
   std::vector<double> free_energy() const;
