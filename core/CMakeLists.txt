@@ -28,3 +28,4 @@ phasecast_library(yaml
   PRIVATE yaml-cpp::yaml-cpp)
 
 add_subdirectory(analysis)
+add_subdirectory(store)

@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path lock_file(const fs::path& product) { return product.string() + ".lock"; }
-
 struct flock whole_file() {
   struct flock range{};
   range.l_type = F_WRLCK;
@@ -42,7 +40,7 @@ bool still_named(const Descriptor& descriptor, const fs::path& file) {
 
 }  // namespace
 
-TaskLock::TaskLock(const fs::path& product) : file_(lock_file(product)) {
+TaskLock::TaskLock(const fs::path& product) : file_(TaskLock::file(product)) {
   make_folder(file_.parent_path());
   do {  // The last holder may remove the file between our opening and locking it.
     descriptor_ = std::make_unique<Descriptor>(file_, O_RDWR | O_CREAT);
@@ -62,7 +60,7 @@ TaskLock::TaskLock(const fs::path& product) : file_(lock_file(product)) {
 TaskLock::~TaskLock() { unlink(file_.c_str()); }
 
 std::optional<std::string> TaskLock::holder(const fs::path& product) {
-  const fs::path file = lock_file(product);
+  const fs::path file = TaskLock::file(product);
   if (!fs::exists(file)) return std::nullopt;
   try {
     const Descriptor descriptor(file, O_RDONLY);

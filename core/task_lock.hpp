@@ -28,6 +28,8 @@ class TaskLock {
   /// Who is making `product` now, as "process 12 on node3"; nothing if nobody is.
   static std::optional<std::string> holder(const std::filesystem::path& product);
 
+  static std::filesystem::path file(const std::filesystem::path& product) { return product.string() + ".lock"; }
+
  private:
   std::filesystem::path file_;
   std::unique_ptr<Descriptor> descriptor_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "core/geometry.hpp"

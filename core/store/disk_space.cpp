@@ -1,0 +1,57 @@
+#include "core/store/disk_space.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace phasecast {
+namespace {
+
+constexpr Index reserve_step = Index{256} << 20;
+constexpr Index write_back_step = Index{2} << 20;
+constexpr Index metadata_room = Index{256} << 10;
+
+}  // namespace
+
+void require_space(const std::filesystem::path& product, Index bytes) {
+  const std::filesystem::space_info space = std::filesystem::space(std::filesystem::absolute(product).parent_path());
+  // Some file systems report no capacity at all.
+  if (space.capacity == 0 || space.available >= static_cast<std::uintmax_t>(bytes)) return;
+  throw InputError(fmt::format("{} needs {:.3g} GB more, but its disk has {:.3g} GB free", product.string(),
+                               1e-9 * static_cast<double>(bytes), 1e-9 * static_cast<double>(space.available)));
+}
+
+DiskSpace::DiskSpace(const Communicator& world, std::filesystem::path file, Index expected)
+    : world_(world), file_(std::move(file)), descriptor_(file_, O_WRONLY), expected_(expected) {}
+
+void DiskSpace::reserve(Index bytes) {
+  if (unsent_ >= write_back_step) {
+    sync_file_range(descriptor_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);  // A hint: fsync reports any failure.
+    unsent_ = 0;
+  }
+  if (credit_ < bytes) {
+    credit_ = std::max(bytes, std::min(expected_, reserve_step));
+    world_.on_root([&] {
+      const off_t end = lseek(descriptor_.number(), 0, SEEK_END);
+      const Index length = credit_ + credit_ / 64 + metadata_room;
+      if (fallocate(descriptor_.number(), FALLOC_FL_KEEP_SIZE, end, length) != 0 && errno != EOPNOTSUPP) {
+        throw Error(system_failure("reserve space for", file_));
+      }
+    });
+  }
+  credit_ -= bytes;
+  expected_ -= bytes;
+  unsent_ += bytes;
+}
+
+void DiskSpace::trim() {
+  world_.on_root([&] {
+    const off_t end = lseek(descriptor_.number(), 0, SEEK_END);
+    if (ftruncate(descriptor_.number(), end) != 0) throw Error(system_failure("write", file_));
+  });
+}
+
+}  // namespace phasecast
