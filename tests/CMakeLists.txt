@@ -46,3 +46,4 @@ function(phasecast_pytest file)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(store)

@@ -142,8 +142,13 @@ std::optional<SolverState> Recorder::take_state() {
   if (start == Start::afresh) return std::nullopt;
   const fs::path file = start == Start::from_shard ? run_->out : Workplace::checkpoint(run_->out);
   SolverState state;
-  run_->with_remedy(start == Start::from_shard,
-                    [&] { run_->world.together([&] { state = Shard(file).read_state(run_->owned); }); });
+  const auto read = [&, &world = run_->world] {
+    const Shard shard(file);
+    state = shard.read_state(run_->owned);
+    // Damage to a shard that is being extended had better show now than after the work.
+    for (std::size_t frame = 0; world.is_root() && frame < shard.frames(); ++frame) shard.read(frame);
+  };
+  run_->with_remedy(start == Start::from_shard, [&] { run_->world.together(read); });
   return state;
 }
 

@@ -35,7 +35,7 @@ fs::path start_file(const Communicator& world, const SimulationConfig& config, c
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then a failed write like any other.
   std::string name = fmt::format("partial-{:08x}", std::random_device()());
   world.broadcast(name);
-  write_on_root(world, folder / name, [&] { create_skeleton(folder / name, config); });
+  write_on_root(world, folder / name, [&] { create_skeleton(folder / name, config, world.size() > 1); });
   return folder / name;
 }
 

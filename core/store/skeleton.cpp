@@ -33,27 +33,33 @@ void set_names(Group group, const std::string& attribute, const Names& names) {
   if (!names.empty()) list.write(names);
 }
 
-// A data set that starts with no frames and grows along `time_axis`.
-template <class T>
-DataSet create_growing(File& file, const std::string& name, const Shape& chunk, std::size_t time_axis,
-                       int compression = 0) {
-  Shape shape = chunk, most = chunk;
-  shape[time_axis] = 0;
-  most[time_axis] = DataSpace::UNLIMITED;
-  HighFive::DataSetCreateProps creation;
-  creation.add(HighFive::Chunking(std::vector<hsize_t>(chunk.begin(), chunk.end())));
-  check_hdf5(H5Pset_fill_time(creation.getId(), H5D_FILL_TIME_NEVER));
-  if (compression > 0) {
-    creation.add(HighFive::Shuffle());
-    creation.add(HighFive::Deflate(compression));
-  }
-  return file.createDataSet(name, DataSpace(shape, most), HighFive::create_datatype<T>(), creation);
-}
+// Makes data sets that start with no frames and grow.
+struct Growing {
+  File& file;
+  bool parallel;
 
-void create_dimensions(File& file, const Grid& grid) {
+  template <class T>
+  DataSet create(const std::string& name, const Shape& chunk, std::size_t time_axis, int compression = 0) const {
+    Shape shape = chunk, most = chunk;
+    shape[time_axis] = 0;
+    most[time_axis] = DataSpace::UNLIMITED;
+    HighFive::DataSetCreateProps creation;
+    creation.add(HighFive::Chunking(std::vector<hsize_t>(chunk.begin(), chunk.end())));
+    check_hdf5(H5Pset_fill_time(creation.getId(), H5D_FILL_TIME_NEVER));
+    // Otherwise each rank would allocate the chunks that it writes, all at the same address.
+    if (parallel) creation.add(HighFive::AllocationTime(H5D_ALLOC_TIME_EARLY));
+    if (compression > 0) {
+      creation.add(HighFive::Shuffle());
+      creation.add(HighFive::Deflate(compression));
+    }
+    return file.createDataSet(name, DataSpace(shape, most), HighFive::create_datatype<T>(), creation);
+  }
+};
+
+void create_dimensions(File& file, const Growing& growing, const Grid& grid) {
   Group group = file.createGroup("dimensions");
   set_names(group, "spatial_dims", {layout::axis_names.begin(), layout::axis_names.begin() + grid.dimensions});
-  varying(create_growing<double>(file, layout::time, {series_chunk}, 0), false, true);
+  varying(growing.create<double>(layout::time, {series_chunk}, 0), false, true);
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     std::vector<double> centres(grid.size[axis]);
     for (std::size_t i = 0; i < centres.size(); ++i) centres[i] = (static_cast<double>(i) + 0.5) * grid.spacing;
@@ -76,7 +82,7 @@ void create_boundaries(File& file, const Grid& grid) {
   }
 }
 
-void create_scalars(File& file, const Model& model) {
+void create_scalars(File& file, const Growing& growing, const Model& model) {
   Group group = file.createGroup("scalars");
   Names names;
   for (auto [name, value] : model.parameters()) {
@@ -87,13 +93,13 @@ void create_scalars(File& file, const Model& model) {
   }
   set_names(file.getGroup("/"), "simulation_parameters", names);
   for (const char* series : {layout::free_energy, layout::domain_size}) {
-    varying(create_growing<double>(file, series, {1, series_chunk}, 1), true, true);
+    varying(growing.create<double>(series, {1, series_chunk}, 1), true, true);
     names.push_back(std::filesystem::path(series).filename());
   }
   set_names(group, "field_names", names);
 }
 
-void create_fields(File& file, const SimulationConfig& config) {
+void create_fields(File& file, const Growing& growing, const SimulationConfig& config) {
   const int fields = config.model.fields();
   set_names(file.createGroup("t0_fields"), "field_names",
             {layout::field_names.begin(), layout::field_names.begin() + fields});
@@ -101,33 +107,34 @@ void create_fields(File& file, const SimulationConfig& config) {
   set_names(file.createGroup("t2_fields"), "field_names", {});
   const Shape frame = with_axes({1, 1}, config.grid.size, config.grid);
   for (int field = 0; field < fields; ++field) {
-    varying(create_growing<float>(file, layout::field(field), frame, 1, config.compression), true, true)
+    varying(growing.create<float>(layout::field(field), frame, 1, config.compression), true, true)
         .createAttribute("dim_varying", std::vector<bool>(config.grid.dimensions, true));
   }
 }
 
-void create_provenance(File& file, const SimulationConfig& config) {
+void create_provenance(File& file, const Growing& growing, const SimulationConfig& config) {
   Group group = file.createGroup(layout::provenance);
   group.createAttribute("format_version", layout::format_version);
   group.createAttribute("code_version", std::string(PHASECAST_VERSION));
   group.createAttribute("configuration", as_text(resolved(config)));
-  varying(create_growing<std::uint64_t>(file, layout::checksums, {series_chunk}, 0), false, true);
+  varying(growing.create<std::uint64_t>(layout::checksums, {series_chunk}, 0), false, true);
 }
 
 }  // namespace
 
-void create_skeleton(const std::filesystem::path& path, const SimulationConfig& config) {
+void create_skeleton(const std::filesystem::path& path, const SimulationConfig& config, bool parallel) {
   const auto turn = hdf5_turn();
   File file(path.string(), File::Excl, shard_format());
   file.createAttribute("dataset_name", "cahn_hilliard_" + std::string(config.model.kind()));
   file.createAttribute("grid_type", std::string("cartesian"));
   file.createAttribute("n_spatial_dims", config.grid.dimensions);
   file.createAttribute("n_trajectories", 1);
-  create_dimensions(file, config.grid);
+  const Growing growing{file, parallel};
+  create_dimensions(file, growing, config.grid);
   create_boundaries(file, config.grid);
-  create_scalars(file, config.model);
-  create_fields(file, config);
-  create_provenance(file, config);
+  create_scalars(file, growing, config.model);
+  create_fields(file, growing, config);
+  create_provenance(file, growing, config);
   file.flush();
 }
 
