@@ -14,6 +14,7 @@ dependencies:
   - petsc=3.26=real*
   - libtorch=2.14=cpu_mkl*
   - fftw=3.3
+  - xsimd=14.2
   - highfive=3.3
   - yaml-cpp=0.8
   - nlohmann_json=3.12
