@@ -1,4 +1,6 @@
+add_subdirectory(tools)
+
 phasecast_program(phasecast
   SOURCES main.cpp workers.cpp
-  PRIVATE phasecast::core CLI11::CLI11)
+  PRIVATE phasecast::core phasecast::tools CLI11::CLI11)
 target_compile_definitions(phasecast PRIVATE PHASECAST_VERSION="${PROJECT_VERSION}")

@@ -2,6 +2,7 @@
 #include <array>
 #include <string_view>
 
+#include "campaign/tools/commands.hpp"
 #include "campaign/workers.hpp"
 #include "core/error.hpp"
 
@@ -36,6 +37,7 @@ int drive(int argc, char** argv) {
   app.set_version_flag("--version", PHASECAST_VERSION);
   app.require_subcommand(1);
   for (const WorkerCommand& command : worker_commands) app.add_subcommand(command.name, command.summary);
+  add_tool_commands(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -47,3 +47,4 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(store)
+add_subdirectory(analysis)

@@ -32,3 +32,7 @@ phasecast_library(recorder
   PUBLIC phasecast::mpi phasecast::store
   PRIVATE phasecast::checksum Threads::Threads ${hdf5})
 set_source_files_properties(skeleton.cpp PROPERTIES COMPILE_DEFINITIONS PHASECAST_VERSION="${PROJECT_VERSION}")
+
+# HighFive would log each handle that cannot be closed after an error that we report.
+target_compile_definitions(phasecast_store PRIVATE HIGHFIVE_LOG_LEVEL=100)
+target_compile_definitions(phasecast_recorder PRIVATE HIGHFIVE_LOG_LEVEL=100)

@@ -19,6 +19,9 @@ namespace {
 using HighFive::DataSet;
 using HighFive::DataSpace;
 
+// HDF5 crashes if it shuts down after a failed write. Started before MPI, it does not do so at MPI_Finalize.
+[[maybe_unused]] const bool never_shuts_down = H5dont_atexit() >= 0 && H5open() >= 0;
+
 // Five minutes, and a second more for every 10,000 cells.
 std::chrono::seconds patience(const Grid& grid) { return std::chrono::seconds(300 + grid.cells() / 10000); }
 

@@ -5,7 +5,6 @@ namespace phasecast {
 std::unique_lock<std::recursive_mutex> hdf5_turn() {
   static std::recursive_mutex mutex;
   std::unique_lock lock(mutex);
-  H5dont_atexit();  // At exit HDF5 would try again to close a file whose write had failed, and crash.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   return lock;
 }
@@ -28,6 +27,8 @@ HighFive::DataSetAccessProps without_chunk_cache() {
 HighFive::FileAccessProps shard_format() {
   HighFive::FileAccessProps access;
   access.add(HighFive::FileVersionBounds(H5F_LIBVER_V110, H5F_LIBVER_V110));
+  // Buffered values would be written by a destructor, which cannot report a failure.
+  check_hdf5(H5Pset_sieve_buf_size(access.getId(), 0));
   return access;
 }
 

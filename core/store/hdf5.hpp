@@ -22,7 +22,7 @@ Shape with_axes(Shape leading, const Extents& extents, const Grid& grid);
 /// Whole chunks then go straight between the caller's memory and the file.
 HighFive::DataSetAccessProps without_chunk_cache();
 
-/// For the format of HDF5 1.10, whose metadata has checksums and whose chunk index grows in constant time.
+/// For writing in the format of HDF5 1.10, whose metadata has checksums and whose chunk index grows in constant time.
 HighFive::FileAccessProps shard_format();
 
 }  // namespace phasecast

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace CLI {
+class App;
+}
+
+namespace phasecast {
+
+/// Adds `inspect` and `render` to the driver.
+void add_tool_commands(CLI::App& app);
+
+}  // namespace phasecast

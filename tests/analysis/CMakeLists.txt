@@ -1,0 +1,3 @@
+phasecast_test(analysis_test
+  SOURCES measures_test.cpp picture_test.cpp projection_test.cpp structure_factor_test.cpp
+  PRIVATE phasecast::analysis)
