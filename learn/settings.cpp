@@ -80,6 +80,10 @@ void read_keep(const Setting& keep, EvaluationSettings& evaluation) {
 
 }  // namespace
 
+bool TrainingSettings::freezes(std::string_view parameter) const {
+  return std::ranges::any_of(freeze, [&](const std::string& part) { return parameter.starts_with(part); });
+}
+
 NetworkSettings read_network(const Setting& section, const NetworkSettings& defaults) {
   section.allow({"kind", "cell", "filters", "hidden", "layers", "kernel", "input_frames", "interval", "representation",
                  "initialisation"});

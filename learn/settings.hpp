@@ -46,6 +46,8 @@ struct TrainingSettings {
   std::optional<double> from, to;  ///< Windows lie inside [from, to).
   std::optional<double> every;     ///< Time between windows; the interval if unset.
   std::vector<std::string> freeze;
+
+  bool freezes(std::string_view parameter) const;
 };
 
 enum class Protocol { one_step, rollout, alternation };

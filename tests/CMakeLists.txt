@@ -46,5 +46,6 @@ function(phasecast_pytest file)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(learn)
 add_subdirectory(store)
 add_subdirectory(analysis)

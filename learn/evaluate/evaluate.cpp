@@ -1,0 +1,143 @@
+#include "learn/evaluate/evaluate.hpp"
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+#include "core/progress.hpp"
+#include "core/stop_request.hpp"
+#include "core/task_lock.hpp"
+#include "learn/evaluate/scores.hpp"
+#include "learn/evaluate/trajectory.hpp"
+
+namespace phasecast::learn {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Products {
+  fs::path folder;
+  fs::path scores = folder / "scores.csv";
+  fs::path frames = folder / "frames";
+  fs::path record = folder / "evaluation.json";  ///< Written last.
+  fs::path unfinished = folder / "evaluation.work";
+  fs::path early_record = unfinished / "inputs.json";
+
+  fs::path part(std::size_t trajectory) const { return unfinished / fmt::format("{}.json", trajectory); }
+};
+
+struct Job {
+  EvaluationSettings evaluation;
+  Paths shards;
+  ModelFile model;
+  std::optional<Forecaster> forecaster;
+  std::vector<std::size_t> forecasts;  ///< For each of this rank's shards; otherwise 0.
+  Json inputs;
+};
+
+int owner(const Communicator& world, std::size_t shard) { return static_cast<int>(shard % world.size()); }
+
+Job read_job(const Communicator& world, const Setting& settings) {
+  Job job;
+  std::vector<std::string> digests;
+  world.together([&] {
+    settings.allow({"model", "data", "evaluation"});
+    job.evaluation = read_evaluation(settings["evaluation"]);
+    job.model = read_model_file(settings["model"].path());
+    job.forecaster.emplace(make_forecaster(job.model, settings["model"].path()));
+    job.shards = find_split(settings["data"], "test");
+    digests.resize(job.shards.size());
+    job.forecasts.resize(job.shards.size());
+    for (std::size_t number = world.rank(); number < job.shards.size(); number += world.size()) {
+      const Shard shard(job.shards[number]);
+      job.model.encoding.check(shard.config(), shard.path());
+      const Plan plan = plan_evaluation(shard, job.model.network, job.evaluation);
+      job.forecasts[number] = plan.forecasts();
+      digests[number] = frames_digest(shard, plan.windows());
+    }
+  });
+  for (std::size_t number = 0; number < digests.size(); ++number)
+    world.broadcast(digests[number], owner(world, number));
+  job.inputs = {{"evaluation", resolved(job.evaluation)},
+                {"digests", {{"model", model_digest(job.model)}, {"data", digests}}}};
+  return job;
+}
+
+Json read_record(const fs::path& file) {
+  Json record = Json::parse(read_file(file), nullptr, /*allow_exceptions=*/false);
+  if (!record.is_object()) throw InputError(file.string() + ": is damaged; remove it");
+  return record;
+}
+
+/// Makes sure that all in the folder is this job's, and returns whether it is finished.
+bool claim(const Products& products, const Json& inputs) {
+  const bool finished = fs::exists(products.record);
+  if (finished || fs::exists(products.early_record)) {
+    expect_same_inputs(read_record(finished ? products.record : products.early_record)["inputs"], inputs,
+                       products.folder);
+    if (finished && fs::exists(products.scores)) return true;
+  } else if (fs::exists(products.scores) || fs::exists(products.frames)) {
+    throw InputError(products.folder.string() + ": holds scores.csv or frames of unknown origin; choose another --out");
+  }
+  write_file(products.early_record, Json{{"inputs", inputs}}.dump());
+  return false;
+}
+
+void score_own_trajectories(const Communicator& world, const Job& job, const Products& products, bool quiet) {
+  std::vector<std::size_t> left;
+  std::size_t total = 0, done = 0;
+  for (std::size_t number = world.rank(); number < job.shards.size(); number += world.size()) {
+    if (fs::exists(products.part(number))) continue;
+    left.push_back(number);
+    total += job.forecasts[number];
+  }
+  std::optional<Progress> progress;
+  if (world.is_root() && !quiet) progress.emplace("evaluating", total);
+  const auto after_each_forecast = [&] {
+    if (stop_requested()) throw Error("stopped; the same command does the trajectories left", ExitCode::stopped);
+    if (progress) progress->update(static_cast<double>(++done));
+  };
+  const Communicator alone(MPI_COMM_SELF);
+  const TrajectoryEvaluator score{alone,          job.model,       *job.forecaster,
+                                  job.evaluation, products.frames, after_each_forecast};
+  for (const std::size_t number : left)
+    write_file(products.part(number), score(Shard(job.shards[number]), number).dump());
+}
+
+void publish(const Job& job, const Products& products) {
+  std::map<std::string, double> costs;
+  for (const fs::path& file : {products.scores, products.record}) remove_temporaries(file);
+  write_file(products.scores, [&](std::ostream& table) {
+    table << Scores::header;
+    for (std::size_t number = 0; number < job.shards.size(); ++number) {
+      const Json part = read_record(products.part(number));
+      table << part.at("rows").get_ref<const std::string&>();
+      for (const auto& [name, value] : part.at("costs").items()) costs[name] += value.get<double>();
+    }
+  });
+  Json record = costs;
+  record["network_seconds_per_frame"] = costs["network_seconds"] / costs["network_frames"];
+  record["inputs"] = job.inputs;
+  write_file(products.record, record.dump(2) + "\n");
+  fs::remove_all(products.unfinished);
+}
+
+}  // namespace
+
+void evaluate(const Communicator& world, const Setting& settings, const fs::path& out, bool quiet) {
+  const Job job = read_job(world, settings);
+  const Products products{out};
+  std::optional<TaskLock> lock;
+  int finished = 0;
+  world.on_root([&] {
+    lock.emplace(products.record);
+    finished = claim(products, job.inputs) ? 1 : 0;
+  });
+  if (world.reduced(finished, MPI_MAX) == 0) {
+    world.together([&] { score_own_trajectories(world, job, products, quiet); });
+    world.on_root([&] { publish(job, products); });
+  }
+  if (world.is_root() && !quiet) fmt::print(stderr, "{}", summarise_scores(products.scores));
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,81 @@
+#include "learn/evaluate/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace phasecast::learn {
+namespace {
+
+/// The stored frames at first, first + every, and so on up to `last`.
+Window frames_between(const Shard& shard, double first, double last, double every) {
+  Window frames;
+  while (true) {
+    const double time = first + every * static_cast<double>(frames.size());
+    if (time > last && !same_time(time, last)) return frames;
+    frames.push_back(shard.frame_at(time));
+    if (frames.size() > shard.frames()) {
+      throw InputError(fmt::format("{}: has no frames {} apart", shard.path().string(), every));
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t Plan::forecasts() const {
+  std::size_t count = 0;
+  for (const Run& run : runs) count += run.targets.size();
+  return count;
+}
+
+std::vector<Window> Plan::windows() const {
+  std::vector<Window> all;
+  for (const Run& run : runs) all.insert(all.end(), {run.known, run.targets});
+  return all;
+}
+
+Window frames_up_to(const Shard& shard, double time, double interval, int count) {
+  try {
+    Window frames;
+    for (int back = count - 1; back >= 0; --back) frames.push_back(shard.frame_at(time - back * interval));
+    return frames;
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{} ({} frames are needed, {} apart and ending at t = {})", error.what(), count, interval, time));
+  }
+}
+
+Plan plan_evaluation(const Shard& shard, const NetworkSettings& network, const EvaluationSettings& evaluation) {
+  const double interval = network.interval;
+  const int known = std::max(2, network.input_frames);
+  const double from = evaluation.from.value_or(shard.times().front() + (known - 1) * interval);
+  const double to = evaluation.steps ? from + static_cast<double>(*evaluation.steps) * interval
+                                     : evaluation.to.value_or(shard.times().back());
+  const Window scored = frames_between(shard, from + interval, to, evaluation.every.value_or(interval));
+  if (scored.empty()) {
+    throw InputError(fmt::format("{}: no forecast of {} fits between t = {} and {} (evaluation.from and to)",
+                                 shard.path().string(), interval, from, to));
+  }
+
+  Plan plan;
+  std::set<std::size_t> targets(scored.begin(), scored.end());
+  for (const double time : evaluation.keep) {
+    plan.kept.push_back(shard.frame_at(time));
+    if (targets.insert(plan.kept.back()).second && evaluation.kind != Protocol::one_step) {
+      throw InputError(fmt::format("evaluation.keep: t = {} is not forecast; the forecasts are {} apart, from {} to {}",
+                                   time, interval, from + interval, shard.times()[scored.back()]));
+    }
+  }
+  if (evaluation.keep_all) plan.kept = scored;
+  if (evaluation.kind != Protocol::one_step) {
+    plan.runs.push_back({frames_up_to(shard, from, interval, known), scored});
+    return plan;
+  }
+  for (const std::size_t target : targets) {
+    plan.runs.push_back({frames_up_to(shard, shard.times()[target] - interval, interval, known), {target}});
+  }
+  return plan;
+}
+
+}  // namespace phasecast::learn

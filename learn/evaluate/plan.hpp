@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "core/store/shard.hpp"
+#include "learn/data/windows.hpp"
+
+namespace phasecast::learn {
+
+/// Forecasts from one true state, each an interval after the one before. All are frame numbers in one shard.
+struct Run {
+  Window known;  ///< Oldest first: the network's inputs, and at least the two that extrapolation needs.
+  Window targets;
+};
+
+/// What an evaluation does with one trajectory.
+struct Plan {
+  std::vector<Run> runs;
+  Window kept;  ///< Rising.
+
+  std::size_t forecasts() const;
+  std::vector<Window> windows() const;
+};
+
+/// The frames that end at `time`, `interval` apart. Refuses a shard that lacks one.
+Window frames_up_to(const Shard& shard, double time, double interval, int count);
+
+/// Refuses a shard that lacks a frame which the settings call for.
+Plan plan_evaluation(const Shard& shard, const NetworkSettings& network, const EvaluationSettings& evaluation);
+
+}  // namespace phasecast::learn

@@ -1,0 +1,51 @@
+#include "learn/evaluate/rollout.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/analysis/projection.hpp"
+#include "core/error.hpp"
+#include "learn/stopwatch.hpp"
+
+namespace phasecast::learn {
+
+Prediction Prediction::of(Frame frame) {
+  Pixels picture = Encoding{Representation::pictures, frame.fields}.encode(frame);
+  return {std::move(frame), std::move(picture)};
+}
+
+Rollout::Rollout(const Forecaster& forecaster, const Encoding& encoding, int input_frames)
+    : forecaster_(forecaster), encoding_(encoding), input_frames_(input_frames) {}
+
+void Rollout::remember(Pixels pixels) {
+  inputs_.push_back(std::move(pixels));
+  if (inputs_.size() > input_frames_) inputs_.pop_front();
+}
+
+void Rollout::push(const Frame& frame) {
+  size_ = frame.size;
+  remember(encoding_.encode(frame));
+}
+
+Prediction Rollout::step() {
+  const Stopwatch stopwatch;
+  Batch batch{.samples = 1, .size = size_};
+  for (const Pixels& input : inputs_) batch.inputs.insert(batch.inputs.end(), input.begin(), input.end());
+  Pixels output = forecaster_.predict(batch);
+  if (std::ranges::any_of(output, [](float value) { return std::isnan(value); })) {
+    throw Error("the network's forecast is not finite", ExitCode::diverged);
+  }
+  Frame frame = encoding_.decode(output, size_);
+  remember(output);
+  seconds_ += stopwatch.seconds();
+  ++steps_;
+  if (encoding_.representation == Representation::pictures) return {std::move(frame), std::move(output)};
+  return Prediction::of(std::move(frame));
+}
+
+Frame make_valid(const Model& model, const Frame& forecast, std::span<const double> means) {
+  const std::vector<double> values = project(model, forecast, means);
+  return {forecast.size, forecast.fields, {values.begin(), values.end()}};
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "core/mpi/communicator.hpp"
+#include "learn/evaluate/plan.hpp"
+#include "learn/models/model_file.hpp"
+
+namespace phasecast::learn {
+
+/// Scores a model on whole trajectories, on one rank. A forecast is always a batch of one, so its
+/// value does not depend on what else is evaluated.
+struct TrajectoryEvaluator {
+  const Communicator& alone;
+  const ModelFile& model;
+  const Forecaster& forecaster;
+  const EvaluationSettings& evaluation;
+  std::filesystem::path frames_folder;
+  std::function<void()> after_each_forecast;
+
+  /// Writes the kept frames, and returns {"rows": lines of scores.csv, "costs": seconds and counts}.
+  Json operator()(const Shard& truth, std::size_t number) const;
+};
+
+}  // namespace phasecast::learn

@@ -1,0 +1,94 @@
+#include "learn/models/model_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/config/load.hpp"
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "learn/models/safetensors.hpp"
+
+namespace phasecast::learn {
+namespace {
+
+constexpr const char* format_name = "phasecast-model";
+constexpr int format_version = 1;
+
+ModelFile interpret(Safetensors contents) {
+  auto& metadata = contents.metadata;
+  if (metadata["format"] != format_name) throw InputError("it is not a PhaseCast model");
+  if (std::stoi(metadata["format_version"]) > format_version) {
+    throw InputError(fmt::format("its format version {} needs a later PhaseCast", metadata["format_version"]));
+  }
+  const NetworkSettings network = read_network(parse_settings(metadata["network"], "metadata"));
+  Json physics = Json::parse(metadata["physics"]);
+  const int fields = read_model(parse_settings(physics.at(0).at("model").dump(), "metadata")).fields();
+  ModelFile model{.network = network,
+                  .encoding = {network.representation, fields},
+                  .physics = std::move(physics),
+                  .inputs = Json::parse(metadata["inputs"]),
+                  .progress = Json::parse(metadata["progress"]),
+                  .weights = {}};
+  for (auto& [name, array] : contents.arrays) {
+    (name.starts_with("adam.") ? model.moments : model.weights)[name] = std::move(array);
+  }
+  return model;
+}
+
+InputError unusable(const std::filesystem::path& file, const std::exception& cause) {
+  return InputError(fmt::format("{}: cannot be used as a model: {}", file.string(), cause.what()));
+}
+
+}  // namespace
+
+void write_model(const std::filesystem::path& file, const ModelFile& model) {
+  Safetensors contents{.metadata = {{"format", format_name},
+                                    {"format_version", std::to_string(format_version)},
+                                    {"network", resolved(model.network).dump()},
+                                    {"physics", model.physics.dump()},
+                                    {"inputs", model.inputs.dump()},
+                                    {"progress", model.progress.dump()}},
+                       .arrays = model.weights};
+  contents.arrays.insert(model.moments.begin(), model.moments.end());
+  write_safetensors(file, contents);
+}
+
+ModelFile read_model_file(const std::filesystem::path& file) {
+  Safetensors contents = read_safetensors(file);
+  try {
+    return interpret(std::move(contents));
+  } catch (const std::exception& error) {
+    throw unusable(file, error);
+  }
+}
+
+Forecaster make_forecaster(const ModelFile& model, const std::filesystem::path& file) {
+  try {
+    return {model.network, model.encoding.channels(), model.weights};
+  } catch (const InputError& error) {
+    throw unusable(file, error);
+  }
+}
+
+std::string model_digest(const ModelFile& model) {
+  std::string parts = resolved(model.network).dump();
+  for (const auto& [name, array] : model.weights) parts += name + values_digest(array.values);
+  return digest(parts);
+}
+
+void expect_same_inputs(const Json& stored, const Json& wanted, const std::filesystem::path& product) {
+  if (stored == wanted) return;
+  std::string key = Json::diff(stored, wanted).front().at("path");
+  const Json::json_pointer place(key.ends_with("/-") ? key.erase(key.size() - 2) : key);
+  const auto shown = [&](const Json& inputs) { return inputs.contains(place) ? inputs[place].dump() : "not set"; };
+  std::ranges::replace(key, '/', '.');
+  const std::string change =
+      key.starts_with(".digests.")
+          ? fmt::format("the contents of {} differ", key.substr(std::strlen(".digests.")))
+          : fmt::format("{} was {}, and is now {}", key.erase(0, 1), shown(stored), shown(wanted));
+  throw InputError(fmt::format("{}: was made from other settings or data: {}. Remove it, or choose another --out",
+                               product.string(), change));
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include "learn/models/network.hpp"
+
+namespace phasecast::learn {
+namespace {
+
+/// Zero padding keeps the grid's size; a transposed convolution doubles it.
+struct Convolution {
+  at::Tensor weight;
+  std::optional<at::Tensor> bias;
+  bool transposed = false;
+
+  at::Tensor operator()(const at::Tensor& input) const {
+    const Index margin = weight.size(2) / 2, extra = transposed ? 1 : 0;
+    return at::convolution(input, weight, bias, {1 + extra, 1 + extra}, {margin, margin}, {1, 1}, transposed,
+                           {extra, extra}, 1);
+  }
+};
+
+struct RecurrentLayer {
+  Convolution input, hidden;
+};
+
+/// Undefined tensors stand for the zeros before the first frame, which need no arithmetic.
+struct State {
+  at::Tensor hidden{}, memory{};
+};
+
+State lstm_step(const at::Tensor& drive, const at::Tensor& feedback, const State& state) {
+  const auto gates = (feedback.defined() ? drive.add(feedback) : drive).chunk(4, 1);  // Input, forget, new, output.
+  at::Tensor memory = gates[0].sigmoid().mul(gates[2].tanh());
+  if (feedback.defined()) memory = memory.addcmul(gates[1].sigmoid(), state.memory);
+  return {gates[3].sigmoid().mul(memory.tanh()), memory};
+}
+
+State gru_step(const at::Tensor& drive, const at::Tensor& feedback, const State& state) {
+  const auto driven = drive.chunk(3, 1);  // Reset, update, new.
+  if (!feedback.defined()) return {driven[1].neg().sigmoid().mul(driven[2].tanh())};
+  const auto fed = feedback.chunk(3, 1);
+  const at::Tensor candidate = driven[2].addcmul(driven[0].add(fed[0]).sigmoid(), fed[2]).tanh();
+  return {candidate.lerp(state.hidden, driven[1].add(fed[1]).sigmoid())};
+}
+
+State rnn_step(const at::Tensor& drive, const at::Tensor& feedback, const State& /*state*/) {
+  return {(feedback.defined() ? drive.add(feedback) : drive).tanh()};
+}
+
+struct CellKind {
+  State (*step)(const at::Tensor& drive, const at::Tensor& feedback, const State& state);
+  std::vector<float> gate_offsets;  ///< One per gate. As in Keras, an LSTM starts with its forget gate open.
+};
+
+CellKind cell_kind(Cell cell) {
+  if (cell == Cell::lstm) return {lstm_step, {0, 1, 0, 0}};
+  return cell == Cell::gru ? CellKind{gru_step, {0, 0, 0}} : CellKind{rnn_step, {0}};
+}
+
+class RecurrentNetwork final : public Network {
+ public:
+  RecurrentNetwork(const NetworkSettings& settings, int channels)
+      : Network(channels), cell_(cell_kind(settings.cell)), kernel_(settings.kernel) {
+    Index width = channels;
+    for (const int filters : settings.filters) {
+      encoder_.push_back(layer(fmt::format("encoder.{}", encoder_.size()), std::exchange(width, filters), filters));
+    }
+    const Index gates = settings.hidden * std::ssize(cell_.gate_offsets);
+    for (int index = 0; index < settings.layers; ++index) {
+      const std::string name = fmt::format("recurrent.{}", index);
+      recurrent_.push_back(
+          {layer(name + ".input", std::exchange(width, settings.hidden), gates, false, cell_.gate_offsets),
+           {kernel(name + ".hidden", settings.hidden, gates, false), std::nullopt}});
+    }
+    for (Index level = std::ssize(encoder_) - 2; level >= 0; --level) {
+      const int filters = settings.filters[level];
+      decoder_.push_back(
+          layer(fmt::format("decoder.{}", decoder_.size()), std::exchange(width, filters), filters, true));
+    }
+    output_ = layer(fmt::format("decoder.{}", decoder_.size()), width, channels, !encoder_.empty());
+  }
+
+ private:
+  at::Tensor forward(const at::Tensor& frames, Index samples) const override {
+    at::Tensor features = frames;
+    for (const Convolution& convolve : encoder_) {
+      // ReLU commutes with the maximum, and after it has a quarter of the values to do.
+      features = at::max_pool2d(convolve(features), {2, 2}, {2, 2}, {0, 0}, {1, 1}, /*ceil_mode=*/true).relu();
+    }
+    for (const RecurrentLayer& recurrent : recurrent_) {
+      const std::vector<at::Tensor> outputs = unroll(recurrent, features, samples);
+      features = &recurrent == &recurrent_.back() ? outputs.back() : at::cat(outputs);
+    }
+    for (const Convolution& convolve : decoder_) features = convolve(features).relu_();
+    features = output_(features);
+    // Pooling rounds odd sizes up.
+    for (const int axis : {2, 3}) {
+      if (features.size(axis) != frames.size(axis)) features = features.narrow(axis, 0, frames.size(axis));
+    }
+    return features.sigmoid();
+  }
+
+  std::vector<at::Tensor> unroll(const RecurrentLayer& recurrent, const at::Tensor& sequence, Index samples) const {
+    std::vector<at::Tensor> outputs;
+    State state;
+    for (const at::Tensor& drive : recurrent.input(sequence).split(samples)) {
+      state = cell_.step(drive, outputs.empty() ? at::Tensor() : recurrent.hidden(state.hidden), state);
+      outputs.push_back(state.hidden);
+    }
+    return outputs;
+  }
+
+  double fan(Index channels) const { return static_cast<double>(channels * kernel_ * kernel_); }
+
+  at::Tensor kernel(const std::string& name, Index from, Index to, bool transposed) {
+    return declare(name + ".weight", {transposed ? from : to, transposed ? to : from, kernel_, kernel_}, fan(from),
+                   fan(to));
+  }
+
+  Convolution layer(const std::string& name, Index from, Index to, bool transposed = false,
+                    const std::vector<float>& offsets = {}) {
+    return {kernel(name, from, to, transposed), declare(name + ".bias", {to}, fan(from), fan(to), offsets), transposed};
+  }
+
+  CellKind cell_;
+  Index kernel_;
+  std::vector<Convolution> encoder_, decoder_;
+  std::vector<RecurrentLayer> recurrent_;
+  Convolution output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Network> make_recurrent_network(const NetworkSettings& settings, int channels) {
+  return std::make_unique<RecurrentNetwork>(settings, channels);
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,92 @@
+#include "learn/models/safetensors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "core/files.hpp"
+#include "core/json.hpp"
+
+namespace phasecast::learn {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the format is little-endian");
+
+constexpr std::uint64_t most_header_bytes = 100'000'000;  // The format's own limit.
+
+void require(bool condition, const std::string& cause) {
+  if (!condition) throw std::invalid_argument(cause);
+}
+
+Array read_array(std::istream& stream, const std::string& name, const Json& entry, std::uint64_t data_start,
+                 std::uint64_t data_bytes) {
+  require(entry.at("dtype") == "F32", name + " is not float32");
+  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
+  require(begin <= end && end <= data_bytes, "it is cut short");
+  Array array{entry.at("shape").get<std::vector<std::int64_t>>(), std::vector<float>((end - begin) / sizeof(float))};
+  double bytes = sizeof(float);
+  for (const std::int64_t extent : array.shape) bytes *= static_cast<double>(extent);
+  require(bytes == static_cast<double>(end - begin), name + " does not fill its shape");
+  stream.seekg(static_cast<std::streamoff>(data_start + begin));
+  stream.read(reinterpret_cast<char*>(array.values.data()), static_cast<std::streamsize>(end - begin));
+  require(stream.good(), "it is cut short");
+  require(is_finite(array), name + " has values that are not finite");
+  return array;
+}
+
+Safetensors parse(std::istream& stream, std::uint64_t file_bytes) {
+  std::uint64_t header_bytes = 0;
+  stream.read(reinterpret_cast<char*>(&header_bytes), sizeof header_bytes);
+  require(stream.good() && header_bytes <= std::min(most_header_bytes, file_bytes - sizeof header_bytes),
+          "it has no header");
+  std::string text(header_bytes, '\0');
+  stream.read(text.data(), std::ssize(text));
+  const std::uint64_t data_start = sizeof header_bytes + header_bytes;
+  const Json header = Json::parse(text);
+  Safetensors contents;
+  for (const auto& [name, entry] : header.items()) {
+    if (name == "__metadata__") {
+      entry.get_to(contents.metadata);
+    } else {
+      contents.arrays[name] = read_array(stream, name, entry, data_start, file_bytes - data_start);
+    }
+  }
+  return contents;
+}
+
+}  // namespace
+
+void write_safetensors(const std::filesystem::path& file, const Safetensors& contents) {
+  Json header{{"__metadata__", contents.metadata}};
+  std::size_t offset = 0;
+  for (const auto& [name, array] : contents.arrays) {
+    const std::size_t begin = std::exchange(offset, offset + array.values.size() * sizeof(float));
+    header[name] = {{"dtype", "F32"}, {"shape", array.shape}, {"data_offsets", {begin, offset}}};
+  }
+  std::string text = header.dump();
+  text.resize((text.size() + 7) / 8 * 8, ' ');  // Aligns the data.
+  const std::uint64_t header_bytes = text.size();
+  write_file(file, [&](std::ostream& stream) {
+    stream.write(reinterpret_cast<const char*>(&header_bytes), sizeof header_bytes) << text;
+    for (const auto& [name, array] : contents.arrays) {
+      const auto bytes = static_cast<std::streamsize>(array.values.size() * sizeof(float));
+      stream.write(reinterpret_cast<const char*>(array.values.data()), bytes);
+    }
+  });
+}
+
+Safetensors read_safetensors(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError(system_failure("read", file));
+  try {
+    return parse(stream, std::filesystem::file_size(file));
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: damaged, or not a safetensors file: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace phasecast::learn

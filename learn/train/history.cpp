@@ -1,0 +1,41 @@
+#include "learn/train/history.hpp"
+
+#include <fmt/core.h>
+
+#include "learn/data/encoding.hpp"
+
+namespace phasecast::learn {
+
+LossSums LossSums::of(const Batch& batch, double model) {
+  if (batch.samples == 0) return {};
+  const auto windows = static_cast<double>(batch.samples);
+  const std::size_t frame = batch.targets.size();
+  const std::span<const float> inputs = batch.inputs, latest = inputs.last(frame);
+  LossSums sums{windows, model, windows * mean_squared_error(latest, batch.targets)};
+  if (inputs.size() > frame) {
+    sums.linear = windows * mean_squared_error(extrapolate(inputs.last(2 * frame), latest, 1), batch.targets);
+  }
+  return sums;
+}
+
+LossSums& LossSums::operator+=(const LossSums& other) {
+  windows += other.windows;
+  model += other.model;
+  persistence += other.persistence;
+  linear += other.linear;
+  return *this;
+}
+
+std::string loss_table(const History& history, int input_frames) {
+  const auto mean = [](double sum, double count) { return count > 0 ? fmt::format("{:.9g}", sum / count) : ""; };
+  std::string table = "epoch,updates,train_loss,valid_loss,persistence_loss,linear_loss,seconds\n";
+  int number = 0;
+  for (const auto& [updates, seconds, train, valid] : history.finished) {
+    table += fmt::format("{},{},{},{},{},{},{:.3f}\n", ++number, updates, mean(train.model, train.windows),
+                         mean(valid.model, valid.windows), mean(train.persistence, train.windows),
+                         mean(train.linear, input_frames > 1 ? train.windows : 0), seconds);
+  }
+  return table;
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,87 @@
+#include "learn/train/job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace phasecast::learn {
+namespace {
+
+void find_data(const Setting& data, TrainingJob& job) {
+  if (!data.present()) data.fail("is missing; name shards or a data set here or with --data");
+  if (!data.is_map()) {
+    job.train.shards = find_split(data, "train");
+    job.valid.shards = find_validation(data);
+    return;
+  }
+  data.allow({"train", "valid"});
+  const Setting valid = data["valid"];
+  job.train.shards = find_split(data["train"], "train");
+  if (valid.is_list() ? !valid.items().empty() : valid.present()) job.valid.shards = find_split(valid, "valid");
+}
+
+ModelFile fresh_model(const Setting& settings, const TrainingJob& job) {
+  if (!job.training.freeze.empty()) settings["training"]["freeze"].fail("needs a trained model in start_from");
+  ModelFile model;
+  model.network = read_network(settings["network"]);
+  model.encoding = {model.network.representation, Shard(job.train.shards.front()).fields()};
+  model.weights = Forecaster(model.network, model.encoding.channels(), job.training.seed).weights();
+  return model;
+}
+
+/// Fine-tuning may change what leaves the weights' shapes and meaning alone.
+ModelFile earlier_model(const Setting& settings) {
+  const std::filesystem::path file = settings["start_from"].path();
+  ModelFile model = read_model_file(file);
+  const NetworkSettings network = read_network(settings["network"], model.network);
+  const Json wanted = resolved(network), stored = resolved(model.network);
+  for (const char* key : {"cell", "filters", "hidden", "layers", "kernel", "representation"}) {
+    if (wanted[key] == stored[key]) continue;
+    settings["network"][key].fail(fmt::format("is {} in {}, and cannot change", stored[key].dump(), file.string()));
+  }
+  model.weights = make_forecaster(model, file).weights();
+  model.inputs = {{"digests", {{"start_from", model_digest(model)}}}};
+  model.network = network;
+  model.moments.clear();
+  return model;
+}
+
+void check_something_trains(const Setting& freeze, const TrainingJob& job) {
+  const auto trains = [&](const auto& weight) { return !job.training.freezes(weight.first); };
+  if (std::ranges::none_of(job.start.weights, trains)) freeze.fail("leaves nothing to train");
+}
+
+void check_splits_differ(const WindowSet& train, const WindowSet& valid) {
+  for (std::size_t shard = 0; shard < valid.shards.size(); ++shard) {
+    const auto same = std::ranges::find(train.digests, valid.digests[shard]);
+    if (same == train.digests.end()) continue;
+    throw InputError(fmt::format("{}: is for validation, but holds the same trajectory as the training shard {}",
+                                 valid.shards[shard].string(), train.shards[same - train.digests.begin()].string()));
+  }
+}
+
+}  // namespace
+
+TrainingJob read_training_job(const Communicator& world, const Setting& settings) {
+  TrainingJob job;
+  ModelFile& model = job.start;
+  world.together([&] {
+    settings.allow({"network", "training", "data", "start_from"});
+    job.training = read_training(settings["training"]);
+    find_data(settings["data"], job);
+    model = settings["start_from"].present() ? earlier_model(settings) : fresh_model(settings, job);
+    check_something_trains(settings["training"]["freeze"], job);
+  });
+  job.train = index_windows(world, job.train.shards, model.encoding, model.network, job.training);
+  job.valid = index_windows(world, job.valid.shards, model.encoding, model.network, job.training);
+  world.together([&] { check_splits_differ(job.train, job.valid); });
+
+  model.physics = Json::array();
+  for (const std::string& physics : job.train.physics) model.physics.push_back(Json::parse(physics));
+  model.inputs["network"] = resolved(model.network);
+  model.inputs["training"] = resolved(job.training);
+  model.inputs["digests"]["data"] = {{"train", job.train.digests}, {"valid", job.valid.digests}};
+  return job;
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/mpi/communicator.hpp"
+#include "learn/train/reducer.hpp"
+
+namespace phasecast::learn {
+
+/// Sums in host memory, in buckets small enough for MPI's own buffers to stay in the cache.
+class MpiReducer final : public Reducer {
+ public:
+  explicit MpiReducer(const Communicator& ranks, std::size_t bucket_values = 1 << 17);
+
+  void sum(std::span<float> gradients) override;
+
+ private:
+  Communicator ranks_;
+  std::size_t bucket_values_;
+};
+
+}  // namespace phasecast::learn

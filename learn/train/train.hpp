@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/config/setting.hpp"
+#include "core/mpi/communicator.hpp"
+
+namespace phasecast::learn {
+
+/// What does not change the trained weights.
+struct TrainOptions {
+  std::filesystem::path out;
+  double checkpoint_seconds = 120;
+  double cache_megabytes = 512;  ///< Per rank.
+  bool quiet = false;
+};
+
+/// Trains, resumes or finds finished the model that a training file's `settings` describe. Collective.
+void train(const Communicator& world, const Setting& settings, const TrainOptions& options);
+
+}  // namespace phasecast::learn
