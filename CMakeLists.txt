@@ -18,6 +18,7 @@ include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
+add_subdirectory(solver)
 add_subdirectory(learn)
 add_subdirectory(campaign)
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double most_cells_per_axis = 1 << 20;
 constexpr double most_cells = 0x1p36;
-constexpr double default_tolerance = 1e-5;
+constexpr double default_tolerance = 2e-6;
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
 constexpr std::array<std::string_view, 2> field_names{"A", "B"};
 const std::vector<std::string_view> boundary_names{"periodic", "no_flux"};

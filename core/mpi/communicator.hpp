@@ -29,6 +29,8 @@ MPI_Datatype mpi_type() {
     return MPI_DOUBLE;
   } else if constexpr (std::is_same_v<T, int>) {
     return MPI_INT;
+  } else if constexpr (std::is_same_v<T, std::uint64_t>) {
+    return MPI_UINT64_T;
   } else {
     static_assert(std::is_same_v<T, std::int64_t>);
     return MPI_INT64_T;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define PHASECAST_POINTWISE __host__ __device__ inline
@@ -28,11 +29,23 @@ struct Vector {
 template <class T, int N>
 using Matrix = Vector<Vector<T, N>, N>;
 
+template <class Function, int... Indices>
+PHASECAST_POINTWISE auto tabulate(const Function& function, std::integer_sequence<int, Indices...> /*all*/) {
+  return Vector<decltype(function(0)), sizeof...(Indices)>{{function(Indices)...}};
+}
+
+/// {function(0), ..., function(N - 1)}
+template <int N, class Function>
+PHASECAST_POINTWISE auto tabulate(const Function& function) {
+  return tabulate(function, std::make_integer_sequence<int, N>{});
+}
+
 /// a * b + c, in one rounding where the hardware has it. A build uses one form throughout.
 template <class T>
 PHASECAST_POINTWISE T multiply_add(T a, T b, T c) {
 #if defined(FP_FAST_FMA) || defined(__FMA__) || defined(__CUDA_ARCH__)
-  return std::fma(a, b, c);
+  using std::fma;
+  return fma(a, b, c);
 #else
   return a * b + c;
 #endif

@@ -40,8 +40,8 @@ struct DoubleWell {
     if (const Setting wells = model["wells"]; wells.present()) {
       const auto items = wells.items();
       if (items.size() != 2) wells.fail("expected two compositions, such as [0, 1]");
-      result.low = items[0].number();
-      result.high = items[1].number({.lowest = result.low, .excludes_lowest = true});
+      result.low = items[0].number({.lowest = -100});
+      result.high = items[1].number({.lowest = result.low, .highest = 100, .excludes_lowest = true});
     }
     return result;
   }

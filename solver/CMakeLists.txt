@@ -1,0 +1,27 @@
+find_package(xsimd REQUIRED)
+find_package(muparser REQUIRED)
+
+# The integrators need neither HDF5 nor yaml-cpp.
+phasecast_library(solver NUMERICS
+  SOURCES
+    integrator.cpp
+    grid/halo.cpp
+    grid/partition.cpp
+    initial/noise.cpp
+    operator/operator.cpp
+    operator/stage.cpp
+    stepping/adaptive.cpp
+    stepping/chebyshev.cpp
+    stepping/euler.cpp
+    stepping/increments.cpp
+    stepping/multistep.cpp
+    stepping/stage_sweeps.cpp
+  PUBLIC phasecast::mpi
+  PRIVATE phasecast_kokkos xsimd)
+
+phasecast_library(simulate
+  SOURCES command.cpp simulate.cpp initial/start.cpp
+  PUBLIC phasecast::solver
+  PRIVATE phasecast::recorder phasecast::store phasecast::yaml CLI11::CLI11 muparser::muparser)
+
+phasecast_program(phasecast-solver SOURCES main.cpp PRIVATE phasecast::simulate)

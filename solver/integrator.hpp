@@ -1,0 +1,68 @@
+#pragma once
+
+// The solver's face to the rest of PhaseCast. It includes nothing of Kokkos.
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/config/simulation.hpp"
+#include "core/mpi/communicator.hpp"
+#include "core/solver_state.hpp"
+#include "solver/grid/partition.hpp"
+
+namespace phasecast {
+
+/// Advances one trajectory. All ranks call every member together; arrays are this rank's block, as [field][x][y][z].
+class Integrator {
+ public:
+  virtual ~Integrator() = default;
+
+  /// How far the solution is known.
+  virtual double time() const = 0;
+
+  /// Takes one accepted step, or a few, towards `target`. It may pass the target.
+  /// Throws a CollectiveError with ExitCode::diverged if the solution cannot go on.
+  virtual void step(double target) = 0;
+
+  /// The solution at `time`: the start, or a target that the latest step reached.
+  virtual void sample(double time, std::span<float> values) = 0;
+  virtual void sample(double time, std::span<double> values) = 0;
+
+  /// All that `resume` needs to go on with the same bits.
+  virtual const SolverState& state() = 0;
+
+  /// Gives up the state, so that the integrator's memory can be freed before the state is used.
+  virtual SolverState release() = 0;
+
+  void advance_to(double target) {
+    while (time() < target) step(target);
+  }
+};
+
+/// What an integrator solves, and where. `ranks` must outlive it.
+struct Problem {
+  const Communicator& ranks;
+  Model model;
+  Partition partition;
+  SteppingConfig stepping;
+
+  Problem(const Communicator& communicator, const Model& physics, const Grid& grid, SteppingConfig method);
+};
+
+/// The state of a trajectory that starts at `time`.
+SolverState starting_state(double time, std::vector<double> fields);
+
+/// The adaptive or Euler integrator, going on from `state`. Needs a KokkosRuntime.
+std::unique_ptr<Integrator> make_explicit_integrator(const Problem& problem, SolverState state);
+
+/// Keeps Kokkos running. A process makes one, after starting MPI and before any integrator.
+class KokkosRuntime {
+ public:
+  explicit KokkosRuntime(const Communicator& ranks);
+  ~KokkosRuntime();
+  KokkosRuntime(const KokkosRuntime&) = delete;
+  KokkosRuntime& operator=(const KokkosRuntime&) = delete;
+};
+
+}  // namespace phasecast
