@@ -38,10 +38,14 @@ class FastTransform final : public Transform {
     // A measured plan would round differently from run to run.
     constexpr unsigned flags = FFTW_ESTIMATE | FFTW_DESTROY_INPUT;
     const std::scoped_lock lock(planner);
-    plan_ = periodic(grid)
-                ? fftwf_plan_dft_r2c(grid.dimensions, sizes.data(), input_.data(),
-                                     reinterpret_cast<fftwf_complex*>(output_.data()), flags)
-                : fftwf_plan_r2r(grid.dimensions, sizes.data(), input_.data(), output_.data(), kinds.data(), flags);
+    if (periodic(grid)) {
+      std::array stored = sizes;
+      stored[grid.dimensions - 1] = static_cast<int>(axes[grid.dimensions - 1].size() / 2);
+      plan_ = fftwf_plan_many_dft_r2c(grid.dimensions, sizes.data(), 1, input_.data(), nullptr, 1, 0,
+                                      reinterpret_cast<fftwf_complex*>(output_.data()), stored.data(), 1, 0, flags);
+    } else {
+      plan_ = fftwf_plan_r2r(grid.dimensions, sizes.data(), input_.data(), output_.data(), kinds.data(), flags);
+    }
     if (plan_ == nullptr) throw Error("FFTW cannot transform this grid");
   }
 
@@ -70,9 +74,9 @@ class FastTransform final : public Transform {
                           : axis == grid.dimensions - 1            ? Basis::interleaved
                                                                    : Basis::complex;
       const Index size = grid.size[axis], count = basis == Basis::interleaved ? 2 * (size / 2 + 1) : size;
-      axes[axis].resize(count);
+      axes[axis].resize(basis == Basis::interleaved ? (count + 7) / 8 * 8 : count);  // Aligned rows are faster.
       for (Index index = 0; index < count; ++index) axes[axis][index] = mode_at(basis, index, size);
-      coefficients *= count;
+      coefficients *= std::ssize(axes[axis]);
     }
     return coefficients;
   }

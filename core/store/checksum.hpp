@@ -1,16 +1,26 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "core/geometry.hpp"
+#include "core/store/runs.hpp"
 
 namespace phasecast {
 
+/// The sum of word(i) (2 i + 1) over 32-bit words, modulo 2^64, for the part of an array that starts at byte
+/// `offset`. Any one changed word changes it, and the sums of an array's parts add up to that of the whole.
+std::uint64_t checksum(std::span<const std::byte> part, std::uint64_t offset = 0);
+
 /// A block's share of the checksum of arrays stored as [array][x][y][z] on a grid of this size.
-/// The checksum is the sum of word(i) (2 i + 1) over all 32-bit words, modulo 2^64. Any one changed word
-/// changes it, and the shares of the blocks of any partition add up to it.
-std::uint64_t checksum(std::span<const float> values, const Extents& size, const Block& block);
-std::uint64_t checksum(std::span<const double> values, const Extents& size, const Block& block);
+template <class T>
+std::uint64_t block_checksum(std::span<const T> values, const Extents& size, const Block& block) {
+  std::uint64_t sum = 0;
+  for_each_run(std::ssize(values) / block.cells(), size, block, [&](Index local, Index global, Index count) {
+    sum += checksum(std::as_bytes(values.subspan(local, count)), global * sizeof(T));
+  });
+  return sum;
+}
 
 }  // namespace phasecast

@@ -113,9 +113,9 @@ void CollectiveFile::append_records(std::span<const FrameRecord> records) {
     count.back() = values.size();
     shape.back() += values.size();
     data.resize(shape);
-    write_box(data, start, count, world_.is_root() ? values.data() : nullptr, handles_->transfer);
+    series_checksums_[name] += checksum(std::as_bytes(std::span(values)), start.back() * sizeof(T));
+    if (!values.empty()) write_box(data, start, count, world_.is_root() ? values.data() : nullptr, handles_->transfer);
   };
-  if (records.empty()) return;
   writing([&] {
     append(layout::time, &FrameRecord::time);
     append(layout::free_energy, &FrameRecord::free_energy);
@@ -127,7 +127,7 @@ void CollectiveFile::append_records(std::span<const FrameRecord> records) {
 template <class T>
 void CollectiveFile::write_arrays(const char* name, std::span<const T> values, const Block& owned) {
   const std::size_t arrays = values.size() / owned.cells();
-  std::uint64_t sum = checksum(values, grid_.size, owned);
+  std::uint64_t sum = block_checksum(values, grid_.size, owned);
   check_mpi(MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, world_.handle()), "MPI_Allreduce");
   writing([&] {
     const DataSpace space(with_axes({arrays}, grid_.size, grid_));
@@ -146,6 +146,9 @@ template void CollectiveFile::write_arrays(const char*, std::span<const double>,
 
 void CollectiveFile::close() {
   writing([&] {
+    for (const auto& [name, sum] : series_checksums_) {
+      handles_->keep(handles_->file.getDataSet(name)).createAttribute("checksum", sum);
+    }
     handles_->file.flush();  // A failure surfaces here; on several ranks this also syncs each node's writes.
     handles_.reset();
   });

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 
 #include "core/geometry.hpp"
 #include "core/mpi/communicator.hpp"
@@ -32,7 +34,7 @@ class CollectiveFile {
   /// Adds `count` frames. This rank brings the one at `slot` among them, unless `frame` is empty.
   void append_frames(std::size_t count, std::size_t slot, std::span<const float> frame);
 
-  /// Every rank passes the same records.
+  /// Every rank passes the same records. Call it at least once, if only with none.
   void append_records(std::span<const FrameRecord> records);
 
   /// Creates a data set [array][x][y][z] with its checksum, from each rank's block. T is float or double.
@@ -52,6 +54,7 @@ class CollectiveFile {
   std::unique_ptr<Watchdog> watchdog_;  ///< Only on several ranks.
   std::unique_ptr<Handles> handles_;
   std::size_t frames_ = 0;
+  std::map<std::string, std::uint64_t> series_checksums_;
 };
 
 }  // namespace phasecast

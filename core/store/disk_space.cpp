@@ -29,7 +29,7 @@ DiskSpace::DiskSpace(const Communicator& world, std::filesystem::path file, Inde
 
 void DiskSpace::reserve(Index bytes) {
   if (unsent_ >= write_back_step) {
-    sync_file_range(descriptor_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);  // A hint: fsync reports any failure.
+    posix_fadvise(descriptor_.number(), 0, 0, POSIX_FADV_DONTNEED);  // A hint that never waits.
     unsent_ = 0;
   }
   if (credit_ < bytes) {
@@ -37,7 +37,8 @@ void DiskSpace::reserve(Index bytes) {
     world_.on_root([&] {
       const off_t end = lseek(descriptor_.number(), 0, SEEK_END);
       const Index length = credit_ + credit_ / 64 + metadata_room;
-      if (fallocate(descriptor_.number(), FALLOC_FL_KEEP_SIZE, end, length) != 0 && errno != EOPNOTSUPP) {
+      const long status = TEMP_FAILURE_RETRY(fallocate(descriptor_.number(), FALLOC_FL_KEEP_SIZE, end, length));
+      if (status != 0 && errno != EOPNOTSUPP) {
         throw Error(system_failure("reserve space for", file_));
       }
     });

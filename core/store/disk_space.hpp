@@ -18,7 +18,8 @@ class DiskSpace {
   DiskSpace(const Communicator& world, std::filesystem::path file, Index expected);
 
   /// Makes sure that `bytes` more can be written, so that a full disk fails here and on all ranks alike.
-  /// Now and then it also starts earlier writes on their way, which keeps the last fsync short.
+  /// Now and then it also starts earlier writes on their way and drops those that have arrived from the
+  /// page cache. The last fsync is then short, and new frames reuse warm pages.
   void reserve(Index bytes);
 
   /// Gives back what was reserved and not used.

@@ -38,6 +38,8 @@ class Workplace {
   /// Says which files of the folder are worth keeping, and removes the others. Until then all are kept.
   void keep_only(std::vector<std::filesystem::path> files);
 
+  void keep_all() { kept_.reset(); }
+
   /// Gives a finished shard, and its XDMF file, their names.
   void publish(const std::filesystem::path& finished);
 

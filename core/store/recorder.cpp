@@ -167,6 +167,7 @@ void Recorder::checkpoint(const SolverState& state) {
   writer.write_state(state);
   const fs::path file = writer.close(provenance(origin, state)), name = Workplace::checkpoint(run.out);
   run.world.on_root([&] {
+    run.workplace().keep_all();  // If this fails, either checkpoint may be the one in force.
     publish_file(file, name);
     run.workplace().keep_only(run.checkpoint_files(Shard(name)));
   });

@@ -26,11 +26,18 @@ DataSet open_with_shape(const HighFive::File& file, const std::string& name, con
   return data;
 }
 
+void require_checksum(const DataSet& data, std::uint64_t sum) {
+  if (sum != data.getAttribute("checksum").read<std::uint64_t>()) {
+    throw Error(fmt::format("{} does not match its checksum", data.getPath()));
+  }
+}
+
 template <class T>
 std::vector<T> read_series(const HighFive::File& file, const std::string& name, const Shape& shape) {
   const DataSet data = open_with_shape(file, name, shape);
   std::vector<T> values(shape.back());
   if (!values.empty()) data.read_raw(values.data());
+  require_checksum(data, checksum(std::as_bytes(std::span(values))));
   return values;
 }
 
@@ -58,11 +65,9 @@ std::vector<T> read_checked_arrays(const DataSet& data, const Grid& grid, const 
     std::uint64_t sum = 0;
     for (Index x = 0; x < grid.size[0]; x += planes) {
       const Block slab{{x, 0, 0}, {std::min(planes, grid.size[0] - x), grid.size[1], grid.size[2]}};
-      sum += checksum(read_arrays<T>(data, grid, slab), grid.size, slab);
+      sum += block_checksum<T>(read_arrays<T>(data, grid, slab), grid.size, slab);
     }
-    if (sum != data.getAttribute("checksum").read<std::uint64_t>()) {
-      throw Error(fmt::format("{} does not match its checksum", data.getPath()));
-    }
+    require_checksum(data, sum);
   }
   return read_arrays<T>(data, grid, block);
 }
@@ -177,9 +182,8 @@ Frame Shard::read(std::size_t frame) const {
 }
 
 void Shard::read(std::size_t frame, std::span<float> values) const {
-  const Block whole{.size = grid().size};
-  file_->read_frame(frame, whole, values);
-  if (checksum(values, whole.size, whole) != file_->checksums[frame]) {
+  file_->read_frame(frame, {.size = grid().size}, values);
+  if (checksum(std::as_bytes(values)) != file_->checksums[frame]) {
     throw InputError(fmt::format("{} is damaged: the frame at time {} does not match its checksum", path().string(),
                                  times()[frame]));
   }

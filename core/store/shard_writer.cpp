@@ -52,7 +52,7 @@ ShardWriter::ShardWriter(const Communicator& world, const SimulationConfig& conf
       config_(config),
       owned_(owned),
       path_(start_file(world, config, folder)),
-      space_(world, path_, static_cast<Index>(expected_frames) * frame_bytes(config)),
+      space_(world, path_, config.compression > 0 ? 0 : static_cast<Index>(expected_frames) * frame_bytes(config)),
       exchange_(world, config.grid, config.model.fields(), owned),
       file_(world, path_, config.grid, config.model.fields()) {}
 
@@ -72,7 +72,7 @@ FrameRecord ShardWriter::examine(double time, std::span<const float> frame) {
   const Grid& grid = config_.grid;
   if (!spectrum_) spectrum_.emplace(grid);
   return {time, free_energy(config_.model, grid, frame), spectrum_->domain_size(frame.first(grid.cells())),
-          checksum(frame, grid.size, {.size = grid.size})};
+          checksum(std::as_bytes(frame))};
 }
 
 void ShardWriter::write_held_frames() {
@@ -112,8 +112,7 @@ void ShardWriter::copy(const fs::path& source, std::size_t count) {
         sizes = shard->domain_size();
       }
       frame = shard->read(own);
-      record = {shard->times()[own], energies[own], sizes[own],
-                checksum(frame.values, frame.size, {.size = frame.size})};
+      record = {shard->times()[own], energies[own], sizes[own], checksum(std::as_bytes(std::span(frame.values)))};
     });
     write_batch(in_batch, frame.values, record);
   }

@@ -17,8 +17,16 @@ using Names = std::vector<std::string>;
 
 constexpr hsize_t series_chunk = 256;
 
-// A path need not be valid UTF-8.
-std::string as_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+// A string of fixed length lies within HDF5's checksummed metadata; one of variable length would not.
+void set_text(Group group, const std::string& attribute, const std::string& text) {
+  const HighFive::FixedLengthStringType type(text.size(), HighFive::StringPadding::NullPadded,
+                                             HighFive::CharacterSet::Utf8);
+  group.createAttribute(attribute, DataSpace::Scalar(), type).write_raw(text.data(), type);
+}
+
+void set_json(const Group& group, const std::string& attribute, const Json& json) {
+  set_text(group, attribute, json.dump(-1, ' ', false, Json::error_handler_t::replace));  // A path need not be UTF-8.
+}
 
 template <class Object>
 Object varying(Object object, bool by_sample, bool in_time) {
@@ -115,8 +123,8 @@ void create_fields(File& file, const Growing& growing, const SimulationConfig& c
 void create_provenance(File& file, const Growing& growing, const SimulationConfig& config) {
   Group group = file.createGroup(layout::provenance);
   group.createAttribute("format_version", layout::format_version);
-  group.createAttribute("code_version", std::string(PHASECAST_VERSION));
-  group.createAttribute("configuration", as_text(resolved(config)));
+  set_text(group, "code_version", PHASECAST_VERSION);
+  set_json(group, "configuration", resolved(config));
   varying(growing.create<std::uint64_t>(layout::checksums, {series_chunk}, 0), false, true);
 }
 
@@ -141,9 +149,7 @@ void create_skeleton(const std::filesystem::path& path, const SimulationConfig& 
 void add_provenance(const std::filesystem::path& path, const Json& records) {
   const auto turn = hdf5_turn();
   File file(path.string(), File::ReadWrite, shard_format());
-  for (const auto& [name, record] : records.items()) {
-    file.getGroup(layout::provenance).createAttribute(name, as_text(record));
-  }
+  for (const auto& [name, record] : records.items()) set_json(file.getGroup(layout::provenance), name, record);
   file.flush();
 }
 

@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <ostream>
@@ -70,6 +71,31 @@ TEST(Progress, FormatsDurations) {
   EXPECT_EQ(format_duration(-1), "0 s");
   EXPECT_EQ(format_duration(59.7), "1 min 00 s");
   EXPECT_EQ(format_duration(7800), "2 h 10 min");
+}
+
+TEST(Progress, SaysNothingInTheLogOfAShortJob) {
+  testing::internal::CaptureStderr();
+  Progress("quick", 10).update(5);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(Progress, DrawsABarOnATerminal) {
+  const Descriptor screen("/dev/ptmx", O_RDWR | O_NOCTTY);
+  ASSERT_EQ(unlockpt(screen.number()), 0);
+  const Descriptor terminal(ptsname(screen.number()), O_RDWR | O_NOCTTY);
+  const int saved = dup(STDERR_FILENO);
+  dup2(terminal.number(), STDERR_FILENO);
+  {
+    Progress progress("train", 10, 2);
+    while (!progress.due()) std::this_thread::sleep_for(10ms);
+    progress.update(5, "loss 0.1");
+    progress.message("saved");
+  }
+  dup2(saved, STDERR_FILENO);
+  close(saved);
+  std::string shown;
+  for (char letter = 0; letter != '\n' && read(screen.number(), &letter, 1) == 1;) shown += letter;
+  EXPECT_THAT(shown, testing::ContainsRegex("train .=+> +. 50%, .* left, loss 0.1.*saved"));
 }
 
 TEST(Watchdog, EndsOnlyAStuckCall) {

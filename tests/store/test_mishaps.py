@@ -1,5 +1,6 @@
 """Failed writes, kills and damage."""
 
+import json
 import os
 import random
 import subprocess
@@ -101,3 +102,5 @@ def test_damage_anywhere_is_refused_or_harmless(record, phasecast, tmp_path):
     assert all(f"/{number}.h5 is damaged" in done.stdout for number in range(4))
     assert "does not match its checksum" in done.stdout
     assert len(done.stderr.splitlines()) == 1
+    rows = json.loads(phasecast("inspect", tmp_path / "damaged", "--all", "--json", code=2).stdout)["shards"]
+    assert len({json.dumps({**row, "file": ""}) for row in rows}) == 1
