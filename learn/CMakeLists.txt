@@ -9,11 +9,15 @@ if(NOT Torch_FOUND)
   return()
 endif()
 
+phasecast_library(kernels NUMERICS SOURCES models/winograd.cpp)
+# Unlike the solver's, these sums need not round alike on every partition.
+set_source_files_properties(models/winograd.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+
 # The only files that include LibTorch.
 phasecast_library(networks
-  SOURCES models/forecaster.cpp models/recurrent.cpp models/runtime.cpp train/optimiser.cpp
+  SOURCES models/forecaster.cpp models/layers.cpp models/recurrent.cpp models/runtime.cpp train/optimiser.cpp
   PUBLIC phasecast::learn_settings phasecast::mpi
-  PRIVATE torch)
+  PRIVATE phasecast::kernels torch)
 target_precompile_headers(phasecast_networks PRIVATE models/libtorch.hpp)
 
 phasecast_library(encoding NUMERICS SOURCES data/encoding.cpp PUBLIC phasecast::analysis)

@@ -79,7 +79,11 @@ std::string model_digest(const ModelFile& model) {
 
 void expect_same_inputs(const Json& stored, const Json& wanted, const std::filesystem::path& product) {
   if (stored == wanted) return;
-  std::string key = Json::diff(stored, wanted).front().at("path");
+  // A changed setting says more than the digests that it may change too.
+  std::string key;
+  for (const Json& change : Json::diff(stored, wanted)) {
+    if (key.empty() || key.starts_with("/digests")) key = change.at("path");
+  }
   const Json::json_pointer place(key.ends_with("/-") ? key.erase(key.size() - 2) : key);
   const auto shown = [&](const Json& inputs) { return inputs.contains(place) ? inputs[place].dump() : "not set"; };
   std::ranges::replace(key, '/', '.');

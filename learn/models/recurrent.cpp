@@ -1,22 +1,10 @@
 #include <fmt/format.h>
 
+#include "learn/models/layers.hpp"
 #include "learn/models/network.hpp"
 
 namespace phasecast::learn {
 namespace {
-
-/// Zero padding keeps the grid's size; a transposed convolution doubles it.
-struct Convolution {
-  at::Tensor weight;
-  std::optional<at::Tensor> bias;
-  bool transposed = false;
-
-  at::Tensor operator()(const at::Tensor& input) const {
-    const Index margin = weight.size(2) / 2, extra = transposed ? 1 : 0;
-    return at::convolution(input, weight, bias, {1 + extra, 1 + extra}, {margin, margin}, {1, 1}, transposed,
-                           {extra, extra}, 1);
-  }
-};
 
 struct RecurrentLayer {
   Convolution input, hidden;
@@ -27,17 +15,24 @@ struct State {
   at::Tensor hidden{}, memory{};
 };
 
+/// Cutting along the last axis keeps the gradient channels last too.
+std::vector<at::Tensor> split_gates(const at::Tensor& gates, Index count) {
+  std::vector<at::Tensor> parts = gates.permute({0, 2, 3, 1}).chunk(count, 3);
+  for (at::Tensor& part : parts) part = part.permute({0, 3, 1, 2});
+  return parts;
+}
+
 State lstm_step(const at::Tensor& drive, const at::Tensor& feedback, const State& state) {
-  const auto gates = (feedback.defined() ? drive.add(feedback) : drive).chunk(4, 1);  // Input, forget, new, output.
+  const auto gates = split_gates(feedback.defined() ? drive.add(feedback) : drive, 4);  // Input, forget, new, output.
   at::Tensor memory = gates[0].sigmoid().mul(gates[2].tanh());
   if (feedback.defined()) memory = memory.addcmul(gates[1].sigmoid(), state.memory);
   return {gates[3].sigmoid().mul(memory.tanh()), memory};
 }
 
 State gru_step(const at::Tensor& drive, const at::Tensor& feedback, const State& state) {
-  const auto driven = drive.chunk(3, 1);  // Reset, update, new.
+  const auto driven = split_gates(drive, 3);  // Reset, update, new.
   if (!feedback.defined()) return {driven[1].neg().sigmoid().mul(driven[2].tanh())};
-  const auto fed = feedback.chunk(3, 1);
+  const auto fed = split_gates(feedback, 3);
   const at::Tensor candidate = driven[2].addcmul(driven[0].add(fed[0]).sigmoid(), fed[2]).tanh();
   return {candidate.lerp(state.hidden, driven[1].add(fed[1]).sigmoid())};
 }

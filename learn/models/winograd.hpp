@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/geometry.hpp"
+
+// 3x3 convolutions with zero padding by Winograd's F(4x4, 3x3), which needs a quarter of the
+// multiplications (Lavin and Gray, arXiv:1509.09308). They run on the calling thread, in float32.
+// Images are [sample][x][y][channel] and weights [output][3][3][input].
+namespace phasecast::learn::winograd {
+
+struct Shape {
+  Index samples, width, height, inputs, outputs;
+};
+
+/// Whether this build has wide enough vectors, and the channels fill them.
+bool suits(const Shape& shape);
+
+/// `bias` may be null.
+void convolve(const Shape& shape, const float* input, const float* weights, const float* bias, float* output);
+
+void input_gradient(const Shape& shape, const float* output_gradient, const float* weights, float* result);
+
+void weight_gradient(const Shape& shape, const float* input, const float* output_gradient, float* weights);
+
+}  // namespace phasecast::learn::winograd
