@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
 
 #include "core/analysis/measures.hpp"
-#include "core/analysis/sums.hpp"
 #include "core/analysis/transform.hpp"
 
 namespace phasecast {
@@ -23,9 +23,9 @@ bool has_small_factors(Index size) {
 
 // FFTW is several times slower on large prime factors, odd rows and cosines than at its best.
 std::unique_ptr<Transform> choose_transform(const Grid& grid) {
-  bool suits_fftw = grid.size[grid.dimensions - 1] % 2 == 0, suits_matrices = true;
+  bool suits_fftw = can_pair_cells(grid), suits_matrices = true;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
-    suits_fftw = suits_fftw && grid.boundary[axis] == Boundary::periodic && has_small_factors(grid.size[axis]);
+    suits_fftw = suits_fftw && has_small_factors(grid.size[axis]);
     suits_matrices = suits_matrices && grid.size[axis] >= 24 && grid.size[axis] <= 1100;  // Padding; cost.
   }
   return suits_matrices && !suits_fftw ? make_matrix_transform(grid) : make_fast_transform(grid);
@@ -78,12 +78,22 @@ Spectrum::Spectrum(const Grid& grid)
     shells_[shell].wavenumber += modes * wavenumber;
   });
   for (Shell& shell : shells_) shell.wavenumber = shell.modes > 0 ? shell.wavenumber / shell.modes : 0;
+  prepare_weights();
+}
+
+void Spectrum::prepare_weights() {
   const auto& axes = transform_->axes;
-  zeroth_weight_.resize(axes[0].size() * axes[1].size() * axes[2].size());
-  first_weight_.resize(zeroth_weight_.size());
+  const std::size_t slab = axes[1].size() * axes[2].size();
+  std::map<double, std::size_t> starts;
+  for (const AxisMode& x : axes[0]) {
+    weight_start_.push_back(starts.emplace(x.modes > 0 ? x.periods : -1, starts.size() * slab).first->second);
+  }
+  zeroth_weight_.resize(starts.size() * slab);
+  first_weight_.resize(starts.size() * slab);
   for_each_mode([&](std::size_t index, std::size_t shell, double, double, double scale) {
-    zeroth_weight_[index] = static_cast<float>(scale / shells_[shell].modes);
-    first_weight_[index] = static_cast<float>(scale / shells_[shell].modes * shells_[shell].wavenumber * grid.spacing);
+    const std::size_t place = weight_start_[index / slab] + index % slab;
+    zeroth_weight_[place] = static_cast<float>(scale / shells_[shell].modes);
+    first_weight_[place] = static_cast<float>(scale / shells_[shell].modes * shells_[shell].wavenumber * grid_.spacing);
   });
 }
 
@@ -106,18 +116,28 @@ StructureFactor Spectrum::structure_factor(std::span<const float> field) {
 
 double Spectrum::domain_size(std::span<const float> field) {
   const float* coefficients = transform_->apply(field, static_cast<float>(mean(field)));
-  const auto moment = [&](const std::vector<float>& weights) {
-    constexpr Index piece = 4096;  // Short enough to be summed in float.
-    double total = 0;
-    for (Index start = 0; start < std::ssize(weights); start += piece) {
-      const float *c = coefficients + start, *weight = weights.data() + start;
-      total += lane_sum<float>(std::min(piece, std::ssize(weights) - start),
-                               [=](Index i) { return c[i] * c[i] * weight[i]; });
+  const std::size_t slab = transform_->axes[1].size() * transform_->axes[2].size();
+  // Summed across slabs first, which needs no sums along a vector; in runs short enough for float.
+  constexpr std::size_t run = 256;
+  double zeroth = 0, first = 0;
+  for (std::size_t x0 = 0; x0 < weight_start_.size(); x0 += run) {
+    for (std::size_t start = 0; start < slab; start += run) {
+      const std::size_t count = std::min(run, slab - start);
+      std::array<float, run> zeroths{}, firsts{};
+      for (std::size_t x = x0; x < std::min(x0 + run, weight_start_.size()); ++x) {
+        const float* c = coefficients + x * slab + start;
+        const float *w0 = &zeroth_weight_[weight_start_[x] + start], *w1 = &first_weight_[weight_start_[x] + start];
+#pragma omp simd
+        for (std::size_t i = 0; i < count; ++i) {
+          zeroths[i] += c[i] * c[i] * w0[i];
+          firsts[i] += c[i] * c[i] * w1[i];
+        }
+      }
+      zeroth += mean(zeroths);
+      first += mean(firsts);
     }
-    return total;
-  };
-  const double first = moment(first_weight_);
-  return first == 0 ? 0 : two_pi * grid_.spacing * moment(zeroth_weight_) / first;
+  }
+  return first == 0 ? 0 : two_pi * grid_.spacing * zeroth / first;
 }
 
 }  // namespace phasecast

@@ -43,6 +43,7 @@ class Spectrum {
 
   template <class Visitor>
   void for_each_mode(const Visitor& visit) const;
+  void prepare_weights();
 
   Grid grid_;
   std::unique_ptr<Transform> transform_;
@@ -50,6 +51,7 @@ class Spectrum {
   // What each squared coefficient adds to the sums over shells of S and of k S, with k per cell.
   std::vector<float> zeroth_weight_;
   std::vector<float> first_weight_;
+  std::vector<std::size_t> weight_start_;  ///< By index along x. Waves of equal length there share their weights.
 };
 
 }  // namespace phasecast

@@ -28,7 +28,10 @@ class Transform {
   std::array<std::vector<AxisMode>, 3> axes{{{{0, 1, 1}}, {{0, 1, 1}}, {{0, 1, 1}}}};
 };
 
-/// Through FFTW: the faster if the sizes have only small prime factors.
+/// Whether the grid is periodic with an even last axis.
+bool can_pair_cells(const Grid& grid);
+
+/// Through FFTW: the faster if cells can be paired and the sizes have only small prime factors.
 std::unique_ptr<Transform> make_fast_transform(const Grid& grid);
 
 /// By matrix products, at a cost per cell that grows with the sizes but not with their factors.

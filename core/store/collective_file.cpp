@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <exception>
+#include <numeric>
 #include <optional>
 #include <tuple>
 
@@ -24,6 +25,12 @@ using HighFive::DataSpace;
 
 // Five minutes, and a second more for every 10,000 cells.
 std::chrono::seconds patience(const Grid& grid) { return std::chrono::seconds(300 + grid.cells() / 10000); }
+
+// Aligned writes fill fewer, larger pages of the cache. This alignment leaves no gaps between chunks.
+void align_chunks(const HighFive::FileAccessProps& access, const Grid& grid) {
+  const hsize_t chunk = grid.cells() * sizeof(float), alignment = std::gcd(chunk, hsize_t{1} << 18);
+  check_hdf5(H5Pset_alignment(access.getId(), chunk, alignment));
+}
 
 // Writes a box of a data set, or with no `values` only takes part in the collective call.
 template <class T>
@@ -59,6 +66,7 @@ CollectiveFile::CollectiveFile(const Communicator& world, std::filesystem::path 
   if (parallel) watchdog_ = std::make_unique<Watchdog>("writing " + file_.string(), patience(grid));
   writing([&] {
     HighFive::FileAccessProps access = shard_format();
+    align_chunks(access, grid);
     if (parallel) access.add(HighFive::MPIOFileAccess(world.handle(), MPI_INFO_NULL));
     handles_ = std::make_unique<Handles>(HighFive::File(file_.string(), HighFive::File::ReadWrite, access));
     for (int field = 0; field < fields; ++field) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Index reserve_step = Index{256} << 20;
 constexpr Index write_back_step = Index{2} << 20;
-constexpr Index metadata_room = Index{256} << 10;
+constexpr Index metadata_room = Index{1} << 20;
 
 }  // namespace
 

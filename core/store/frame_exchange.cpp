@@ -6,23 +6,23 @@
 namespace phasecast {
 namespace {
 
-constexpr Index node_budget = Index{256} << 20;
-constexpr Index taker_bytes_per_cell = 32;  // The frame, its blocks in transit, and a Spectrum.
+constexpr Index budget_per_rank = Index{32} << 20;  // The ranks of a node pool theirs.
+constexpr Index taker_bytes_per_cell = 28;          // The frame, its blocks in transit, and a Spectrum.
 constexpr std::size_t largest_batch = 256;
 constexpr int tag = 30000;  // Clear of the tags of halos, which may be in flight.
 
-int rank_in_node(const Communicator& world) {
-  MPI_Comm node = MPI_COMM_NULL;
-  int rank = 0;
-  check_mpi(MPI_Comm_split_type(world.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node), "MPI_Comm_split_type");
-  check_mpi(MPI_Comm_rank(node, &rank), "MPI_Comm_rank");
-  check_mpi(MPI_Comm_free(&node), "MPI_Comm_free");
-  return rank;
+bool can_take(const Communicator& world, const Grid& grid) {
+  MPI_Comm shared = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_split_type(world.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &shared),
+            "MPI_Comm_split_type");
+  const Communicator node(shared);
+  check_mpi(MPI_Comm_free(&shared), "MPI_Comm_free");
+  return node.is_root() || node.rank() < node.size() * budget_per_rank / (taker_bytes_per_cell * grid.cells());
 }
 
 struct Member {
   Block block;
-  Index rank_in_node;
+  bool can_take;
 };
 
 MPI_Datatype place_of(const Block& block, const Grid& grid, int fields) {
@@ -41,13 +41,12 @@ MPI_Datatype place_of(const Block& block, const Grid& grid, int fields) {
 
 FrameExchange::FrameExchange(const Communicator& world, const Grid& grid, int fields, const Block& owned)
     : world_(world), block_values_(fields * owned.cells()), frame_values_(fields * grid.cells()) {
-  const Member self{owned, rank_in_node(world)};
+  const Member self{owned, can_take(world, grid)};
   std::vector<Member> members(world.size());
   check_mpi(MPI_Allgather(&self, sizeof self, MPI_BYTE, members.data(), sizeof self, MPI_BYTE, world.handle()),
             "MPI_Allgather");
-  const Index per_node = std::max<Index>(1, node_budget / (taker_bytes_per_cell * grid.cells()));
   for (int rank = 0; rank < world.size() && takers_.size() < largest_batch; ++rank) {
-    if (members[rank].rank_in_node < per_node) takers_.push_back(rank);
+    if (members[rank].can_take) takers_.push_back(rank);
   }
   slot_ = std::ranges::find(takers_, world.rank()) - takers_.begin();
   if (slot_ == takers_.size()) return;

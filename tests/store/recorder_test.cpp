@@ -102,6 +102,13 @@ TEST_F(Recording, KeepsMoreFramesThanOneBatchOfRecords) {
   expect_whole_run(out, config);
 }
 
+TEST_F(Recording, WritesFramesTooLargeForEveryRankToTakeOne) {
+  config = configure(ternary, {"model.kind=binary", "grid.size=[1250, 1000]", "time.end=2"});
+  Session(world(), config, out).checkpoint_at(1);
+  Session(world(), config, out).finish();
+  expect_frames(Shard(out), config);
+}
+
 TEST_F(Recording, ResumesAfterAnyStopsOnAnyRankCount) {
   std::mt19937 random(5);
   for (const char* compression : {"output.compression=0", "output.compression=1"}) {
