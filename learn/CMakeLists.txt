@@ -1,4 +1,6 @@
-phasecast_library(learn_settings SOURCES settings.cpp PUBLIC phasecast::core)
+# What a campaign needs to plan and to score, with or without LibTorch.
+phasecast_library(learn_settings SOURCES settings.cpp data/windows.cpp PUBLIC phasecast::core)
+phasecast_library(learn_metrics NUMERICS SOURCES metrics.cpp data/encoding.cpp PUBLIC phasecast::analysis)
 
 # Needs neither HDF5, yaml-cpp nor LibTorch.
 phasecast_library(reducer SOURCES train/mpi_reducer.cpp PUBLIC phasecast::mpi)
@@ -20,26 +22,26 @@ phasecast_library(networks
   PRIVATE phasecast::kernels torch)
 target_precompile_headers(phasecast_networks PRIVATE models/libtorch.hpp)
 
-phasecast_library(encoding NUMERICS SOURCES data/encoding.cpp PUBLIC phasecast::analysis)
-
 phasecast_library(learn
   SOURCES
     data/loader.cpp
     data/sampler.cpp
     data/splits.cpp
-    data/windows.cpp
+    data/window_set.cpp
     evaluate/evaluate.cpp
     evaluate/forecast.cpp
+    evaluate/predictors.cpp
     evaluate/plan.cpp
-    evaluate/rollout.cpp
     evaluate/scores.cpp
     evaluate/trajectory.cpp
+    hybrid/alternation.cpp
     models/model_file.cpp
     models/safetensors.cpp
     train/history.cpp
     train/job.cpp
     train/train.cpp
     train/trainer.cpp
-  PUBLIC phasecast::encoding phasecast::networks phasecast::recorder phasecast::reducer phasecast::yaml Threads::Threads)
+  PUBLIC phasecast::learn_metrics phasecast::networks phasecast::recorder phasecast::reducer
+  PRIVATE phasecast::solver phasecast::yaml Threads::Threads)
 
-phasecast_program(phasecast-learn SOURCES main.cpp PRIVATE phasecast::learn CLI11::CLI11)
+phasecast_program(phasecast-learn SOURCES main.cpp PRIVATE phasecast::learn phasecast::yaml CLI11::CLI11)

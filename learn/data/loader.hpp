@@ -4,7 +4,7 @@
 
 #include "learn/data/bounded_cache.hpp"
 #include "learn/data/sampler.hpp"
-#include "learn/data/windows.hpp"
+#include "learn/data/window_set.hpp"
 
 namespace phasecast::learn {
 

@@ -9,6 +9,7 @@
 #include "core/task_lock.hpp"
 #include "learn/evaluate/scores.hpp"
 #include "learn/evaluate/trajectory.hpp"
+#include "solver/integrator.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -134,6 +135,8 @@ void evaluate(const Communicator& world, const Setting& settings, const fs::path
     finished = claim(products, job.inputs) ? 1 : 0;
   });
   if (world.reduced(finished, MPI_MAX) == 0) {
+    std::optional<KokkosRuntime> kokkos;
+    if (job.evaluation.kind == Protocol::alternation) kokkos.emplace(world);
     world.together([&] { score_own_trajectories(world, job, products, quiet); });
     world.on_root([&] { publish(job, products); });
   }

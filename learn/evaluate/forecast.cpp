@@ -11,7 +11,7 @@
 #include "core/store/npy.hpp"
 #include "core/store/write_shard.hpp"
 #include "learn/evaluate/plan.hpp"
-#include "learn/evaluate/rollout.hpp"
+#include "learn/evaluate/predictors.hpp"
 #include "learn/models/model_file.hpp"
 
 namespace phasecast::learn {
@@ -107,7 +107,7 @@ void run(const ForecastOptions& options) {
                model.physics[0].dump());
   }
 
-  Rollout rollout(forecaster, model.encoding, model.network.input_frames);
+  NetworkPredictor rollout(forecaster, model.encoding, model.network.input_frames);
   for (const Frame& frame : start.frames) rollout.push(frame);
   const auto produce = [&](const FrameSink& sink) {
     std::optional<Progress> progress;

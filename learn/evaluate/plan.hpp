@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/store/shard.hpp"
-#include "learn/data/windows.hpp"
+#include "learn/data/window_set.hpp"
 
 namespace phasecast::learn {
 

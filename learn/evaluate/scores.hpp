@@ -5,38 +5,33 @@
 
 #include "core/analysis/structure_factor.hpp"
 #include "core/store/shard.hpp"
-#include "learn/evaluate/rollout.hpp"
+#include "learn/metrics.hpp"
 
 namespace phasecast::learn {
+
+/// Each method's forecast of one frame.
+struct Forecasts {
+  Prediction model, persistence, linear;
+};
 
 /// The rows of scores.csv for one trajectory.
 class Scores {
  public:
   static constexpr std::string_view header = "trajectory,shard,time,lead,method,metric,value\n";
 
-  Scores(const Shard& truth, std::size_t trajectory, double interval);
+  Scores(const Shard& truth, std::size_t trajectory);
 
-  /// Gives the last two true frames that the coming forecasts may know, and the time of the later.
-  void start(Frame previous, Frame latest, double time);
-
-  /// Scores a forecast of the true frame `target`, beside the trivial forecasts.
-  void add(std::size_t target, const Prediction& forecast);
+  /// Scores forecasts of the true frame `target` that knew no frame after `start`.
+  void add(std::size_t start, std::size_t target, const Forecasts& forecasts);
 
   const std::string& rows() const { return rows_; }
 
  private:
-  void add_row(std::string_view method, std::string_view metric, double value);
-  void add_measures(std::string_view method, const Frame& frame);
-  void add_errors(std::string_view method, const Prediction& forecast, const Prediction& truth);
+  Metrics measures(const Frame& frame);
 
   Shard shard_;
   Spectrum spectrum_;
   std::string label_;
-  double interval_;
-  Frame previous_;
-  Prediction latest_;
-  double start_time_ = 0;
-  double time_ = 0;
   std::string rows_;
 };
 

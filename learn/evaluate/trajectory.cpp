@@ -7,33 +7,67 @@
 #include "core/analysis/measures.hpp"
 #include "core/store/write_shard.hpp"
 #include "learn/evaluate/scores.hpp"
+#include "learn/hybrid/alternation.hpp"
 
 namespace phasecast::learn {
 namespace {
 
-Json score(const TrajectoryEvaluator& job, const Shard& truth, std::size_t number, const Plan& plan,
-           const FrameSink& keep) {
-  Scores scores(truth, number, job.model.network.interval);
-  Rollout rollout(job.forecaster, job.model.encoding, job.model.network.input_frames);
-  Json costs;
-  for (const Run& run : plan.runs) {
-    Frame previous, latest;
-    for (const std::size_t frame : run.known) {
-      previous = std::exchange(latest, truth.read(frame));
-      rollout.push(latest);
+/// The network and the trivial methods, each alone or each alternating with the solver.
+class Contest {
+ public:
+  Contest(const TrajectoryEvaluator& job, const SimulationConfig& config)
+      : network_(job.forecaster, job.model.encoding, job.model.network.input_frames) {
+    if (job.evaluation.kind != Protocol::alternation) return;
+    const double interval = job.model.network.interval;
+    solver_alone_.emplace(job.alone, config, interval);
+    for (Predictor*& method : methods_) {
+      method = &alternations_.emplace_back(*method, job.alone, config, interval, job.evaluation);
     }
-    const double start_time = truth.times()[run.known.back()];
-    scores.start(std::move(previous), latest, start_time);
+  }
+
+  void push(const Frame& frame) {
+    for (Predictor* method : methods_) method->push(frame);
+    if (solver_alone_) solver_alone_->push(frame);
+  }
+
+  Forecasts step() {
+    if (solver_alone_) solver_alone_->step();
+    return {methods_[0]->step(), methods_[1]->step(), methods_[2]->step()};
+  }
+
+  Json costs() const {
+    Json costs{{"network_frames", network_.steps()}, {"network_seconds", network_.seconds()}};
+    if (solver_alone_) {
+      costs["solver_seconds"] = methods_[0]->seconds() - network_.seconds();
+      costs["solver_alone_seconds"] = solver_alone_->seconds();
+    }
+    return costs;
+  }
+
+ private:
+  NetworkPredictor network_;
+  Extrapolation persistence_{0}, linear_{1};
+  std::array<Predictor*, 3> methods_{&network_, &persistence_, &linear_};
+  std::deque<Alternation> alternations_;
+  std::optional<SolverPredictor> solver_alone_;
+};
+
+using Keeper = std::function<void(double time, const Forecasts&)>;
+
+Json score(const TrajectoryEvaluator& job, const Shard& truth, std::size_t number, const Plan& plan,
+           const Keeper& keep) {
+  Scores scores(truth, number);
+  Contest contest(job, truth.config());
+  for (const Run& run : plan.runs) {
+    for (const std::size_t frame : run.known) contest.push(truth.read(frame));
     for (const std::size_t target : run.targets) {
-      const Prediction forecast = rollout.step();
-      scores.add(target, forecast);
-      if (std::ranges::binary_search(plan.kept, target)) keep(truth.times()[target], forecast.frame.values);
+      const Forecasts forecasts = contest.step();
+      scores.add(run.known.back(), target, forecasts);
+      if (std::ranges::binary_search(plan.kept, target)) keep(truth.times()[target], forecasts);
       job.after_each_forecast();
     }
   }
-  costs["network_frames"] = rollout.steps();
-  costs["network_seconds"] = rollout.seconds();
-  return {{"rows", scores.rows()}, {"costs", costs}};
+  return {{"rows", scores.rows()}, {"costs", contest.costs()}};
 }
 
 }  // namespace
@@ -42,26 +76,36 @@ Json TrajectoryEvaluator::operator()(const Shard& truth, std::size_t number) con
   const Plan plan = plan_evaluation(truth, model.network, evaluation);
   if (plan.kept.empty()) return score(*this, truth, number, plan, {});
 
-  const auto write = [&](const std::filesystem::path& file, bool projected, const auto& produce) {
+  const auto write = [&](std::string_view method, bool projected, const auto& produce) {
     const Json origin{{"kind", "forecast"},
+                      {"method", method},
                       {"model", model_digest(model)},
                       {"evaluation", resolved(evaluation)},
                       {"projected", projected}};
+    const std::filesystem::path file =
+        frames_folder /
+        fmt::format("{}{}{}.h5", number, method == "linear" ? ".linear" : "", projected ? ".projected" : "");
     std::filesystem::remove(file);  // From a run that ended before it had recorded this trajectory's scores.
     write_shard(alone, file, truth.config(), origin, plan.kept.size(), [&](const FrameSink& sink) {
       produce(sink);
       return Json::object();
     });
   };
+  const std::vector<double> means = mean_composition(truth.read(plan.runs.front().known.back()));
+  const auto valid = [&](const Prediction& forecast) {
+    return make_valid(truth.config().model, forecast.frame, means);
+  };
   Json result;
-  const std::filesystem::path as_scored = frames_folder / fmt::format("{}.h5", number);
-  write(as_scored, false, [&](const FrameSink& sink) { result = score(*this, truth, number, plan, sink); });
-  write(frames_folder / fmt::format("{}.projected.h5", number), true, [&](const FrameSink& sink) {
-    const std::vector<double> means = mean_composition(truth.read(plan.runs.front().known.back()));
-    const Shard forecasts(as_scored);
-    for (std::size_t frame = 0; frame < forecasts.frames(); ++frame) {
-      sink(forecasts.times()[frame], make_valid(truth.config().model, forecasts.read(frame), means).values);
-    }
+  write("model", false, [&](const FrameSink& as_scored) {
+    write("model", true, [&](const FrameSink& projected) {
+      write("linear", true, [&](const FrameSink& linear) {
+        result = score(*this, truth, number, plan, [&](double time, const Forecasts& forecasts) {
+          as_scored(time, forecasts.model.frame.values);
+          projected(time, valid(forecasts.model).values);
+          linear(time, valid(forecasts.linear).values);
+        });
+      });
+    });
   });
   return result;
 }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "learn/data/windows.hpp"
+#include "learn/data/window_set.hpp"
 #include "learn/models/model_file.hpp"
 
 namespace phasecast::learn {

@@ -83,8 +83,24 @@ def test_a_rollout_feeds_on_its_own_forecasts(evaluate, model, unseen):
     for time, frame in frames(out / "frames/0.h5").items():
         np.testing.assert_allclose(frame, compositions(pictures[time]), atol=1e-5)
     assert_valid(frames(out / "frames/0.projected.h5"), truth[40])
+    assert_valid(frames(out / "frames/0.linear.projected.h5"), truth[40])
     record = json.loads((out / "evaluation.json").read_text())
     assert record["network_frames"] == 5 and record["network_seconds_per_frame"] > 0
+
+
+def test_an_alternation_hands_valid_frames_to_the_solver_and_takes_its_frames_back(evaluate, simulate, model, unseen):
+    out = evaluate(unseen, kind="alternation", leap=2, solve=2, steps=5, keep="all", **{"from": 70})
+    truth, mixed = frames(unseen), frames(out / "frames/0.h5")
+    np.testing.assert_allclose(mixed[90], compositions(roll_out(model, truth, 70, 2)[90]), atol=1e-5)
+    np.testing.assert_allclose(mixed[120], compositions(roll_out(model, mixed, 110, 1)[120]), atol=1e-5)
+    start = {"file": out / "frames/0.projected.h5", "at": 90}
+    solved = frames(simulate("solved.h5", grid__size=[16, 24], initial=start, time__end=110))
+    for time in 100, 110:
+        np.testing.assert_allclose(mixed[time], solved[time], atol=1e-3)  # The steps differ.
+    # Persistence in the network's place only delays the solver by the frames that it leaps.
+    assert scores(out, "persistence", "mse")[110] == pytest.approx(np.mean((truth[90] - truth[110]) ** 2), rel=0.01)
+    record = json.loads((out / "evaluation.json").read_text())
+    assert record["network_frames"] == 3 and record["solver_seconds"] > 0 and record["solver_alone_seconds"] > 0
 
 
 def assert_valid(forecasts, start):
@@ -116,14 +132,16 @@ def test_binary_pictures_and_awkward_names(evaluate, train, binary, tmp_path):
 
 def test_the_growth_rate_from_stored_times_matches_theory(evaluate, train, simulate, tmp_path):
     """One small mode grows as exp(rate t), so persistence errs by (1 - exp(-rate lead)) of the truth's deviation."""
-    initial = {"formula": "0.5 + 0.01 * cos(6.283185307179586 * x / 100)"}
+    initial = {"formula": "0.5 + 0.01 * cos(6.283185307179586 * x / 8)"}
     time = {"end": 120, "save_every": 5, "tolerance": 1e-9}
-    shard = simulate("mode.h5", model__kind="binary", grid__size=[100, 4], initial=initial, time=time)
+    shard = simulate(
+        "mode.h5", model={"kind": "binary", "mobility": 0.02}, grid__size=[8, 2], initial=initial, time=time
+    )
     model = tmp_path / "binary.safetensors"
     train(model, shard, training={"updates": 1}, network__interval=20)
-    q = 4 * np.sin(np.pi / 100) ** 2
+    q = 4 * np.sin(np.pi / 8) ** 2  # The cubic term and VRMSE's floor each shift the rate by about 0.1%.
     for time, vrmse in scores(evaluate(shard, model=model, kind="rollout", to=100), "persistence", "vrmse").items():
-        assert -np.log(1 - vrmse) / (time - 20) == pytest.approx(q * (1 - q), rel=0.01)  # The cubic term: 0.3%.
+        assert -np.log(1 - vrmse) / (time - 20) == pytest.approx(0.02 * q * (1 - q), rel=0.01)
 
 
 def test_an_evaluation_is_reused_only_for_the_same_inputs(evaluate, ternary, unseen):

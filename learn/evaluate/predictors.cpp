@@ -1,4 +1,4 @@
-#include "learn/evaluate/rollout.hpp"
+#include "learn/evaluate/predictors.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,26 +9,28 @@
 
 namespace phasecast::learn {
 
-Prediction Prediction::of(Frame frame) {
-  Pixels picture = Encoding{Representation::pictures, frame.fields}.encode(frame);
-  return {std::move(frame), std::move(picture)};
+Prediction Predictor::step() {
+  const Stopwatch stopwatch;
+  Prediction prediction = next();
+  seconds_ += stopwatch.seconds();
+  ++steps_;
+  return prediction;
 }
 
-Rollout::Rollout(const Forecaster& forecaster, const Encoding& encoding, int input_frames)
+NetworkPredictor::NetworkPredictor(const Forecaster& forecaster, const Encoding& encoding, int input_frames)
     : forecaster_(forecaster), encoding_(encoding), input_frames_(input_frames) {}
 
-void Rollout::remember(Pixels pixels) {
+void NetworkPredictor::remember(Pixels pixels) {
   inputs_.push_back(std::move(pixels));
   if (inputs_.size() > input_frames_) inputs_.pop_front();
 }
 
-void Rollout::push(const Frame& frame) {
+void NetworkPredictor::push(const Frame& frame) {
   size_ = frame.size;
   remember(encoding_.encode(frame));
 }
 
-Prediction Rollout::step() {
-  const Stopwatch stopwatch;
+Prediction NetworkPredictor::next() {
   Batch batch{.samples = 1, .size = size_};
   for (const Pixels& input : inputs_) batch.inputs.insert(batch.inputs.end(), input.begin(), input.end());
   Pixels output = forecaster_.predict(batch);
@@ -37,10 +39,19 @@ Prediction Rollout::step() {
   }
   Frame frame = encoding_.decode(output, size_);
   remember(output);
-  seconds_ += stopwatch.seconds();
-  ++steps_;
   if (encoding_.representation == Representation::pictures) return {std::move(frame), std::move(output)};
   return Prediction::of(std::move(frame));
+}
+
+void Extrapolation::push(const Frame& frame) {
+  previous_ = std::exchange(latest_, frame);
+  given_ = frame;
+  lead_ = 0;
+}
+
+Prediction Extrapolation::next() {
+  latest_.values = extrapolate(previous_.values, given_.values, slope_ * ++lead_);
+  return Prediction::of(latest_);
 }
 
 Frame make_valid(const Model& model, const Frame& forecast, std::span<const double> means) {

@@ -1,0 +1,62 @@
+#include "learn/data/window_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/digest.hpp"
+
+namespace phasecast::learn {
+namespace {
+
+[[noreturn]] void refuse_no_windows(const Shard& shard, const NetworkSettings& network,
+                                    const TrainingSettings& training) {
+  throw InputError(fmt::format(
+      "{}: no {} frames lie {} apart (network.interval){}; it has {} frames, from t = {} to {}", shard.path().string(),
+      network.input_frames + 1, network.interval, training.from || training.to ? " between training.from and to" : "",
+      shard.frames(), shard.times().front(), shard.times().back()));
+}
+
+}  // namespace
+
+Json physics_of(const SimulationConfig& config) {
+  Json sections = resolved(config);
+  sections["grid"].erase("size");
+  return {{"model", sections["model"]}, {"grid", sections["grid"]}};
+}
+
+std::string frames_digest(const Shard& shard, std::span<const Window> windows) {
+  std::set<std::size_t> used;
+  for (const Window& window : windows) used.insert(window.begin(), window.end());
+  Json parts = Json::array({physics_of(shard.config()), shard.grid().size});
+  for (const std::size_t number : used) {
+    parts.push_back(shard.times()[number]);
+    parts.push_back(values_digest(shard.read(number).values));
+  }
+  return digest(parts.dump());
+}
+
+WindowSet index_windows(const Communicator& world, const Paths& shards, const Encoding& encoding,
+                        const NetworkSettings& network, const TrainingSettings& training) {
+  WindowSet set{.shards = shards, .digests = std::vector<std::string>(shards.size())};
+  const auto reader = [&](std::size_t shard) { return static_cast<int>(shard % world.size()); };
+  world.together([&] {
+    for (std::size_t number = 0; number < shards.size(); ++number) {
+      const Shard shard(shards[number]);
+      encoding.check(shard.config(), shard.path());
+      const std::vector<Window> windows = find_windows(shard.times(), network, training);
+      if (windows.empty()) refuse_no_windows(shard, network, training);
+      if (reader(number) == world.rank()) set.digests[number] = frames_digest(shard, windows);
+      const std::string physics = physics_of(shard.config()).dump();
+      if (std::ranges::find(set.physics, physics) == set.physics.end()) set.physics.push_back(physics);
+      for (const Window& window : windows) set.windows.push_back({number, window});
+      set.sizes.resize(set.windows.size(), shard.grid().size);
+    }
+  });
+  for (std::size_t number = 0; number < shards.size(); ++number) world.broadcast(set.digests[number], reader(number));
+  return set;
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/mpi/communicator.hpp"
+#include "core/store/shard.hpp"
+#include "learn/data/encoding.hpp"
+#include "learn/data/splits.hpp"
+#include "learn/data/windows.hpp"
+
+namespace phasecast::learn {
+
+/// Identifies these frames of a shard by their values, times and physics, wherever the file lies. It reads them all.
+std::string frames_digest(const Shard& shard, std::span<const Window> windows);
+
+/// The physics, spacing and boundaries, as the sections of a simulation file.
+Json physics_of(const SimulationConfig& config);
+
+/// Every window of some shards.
+struct WindowSet {
+  struct Item {
+    std::size_t shard;
+    Window frames;
+  };
+
+  Paths shards;
+  std::vector<std::string> digests{};  ///< One per shard.
+  std::vector<std::string> physics{};  ///< Each distinct `physics_of`, as JSON text.
+  std::vector<Item> windows{};
+  std::vector<Extents> sizes{};  ///< One per window.
+};
+
+/// Collective. The ranks share the reading, so that a damaged frame is found before any training.
+WindowSet index_windows(const Communicator& world, const Paths& shards, const Encoding& encoding,
+                        const NetworkSettings& network, const TrainingSettings& training);
+
+}  // namespace phasecast::learn
