@@ -43,7 +43,7 @@ struct Recorder::Run {
   Json origin;
   fs::path out;
   std::vector<double> times = config.schedule.times();
-  std::optional<Workplace> place{};  ///< Only on the root.
+  std::unique_ptr<Workplace> place{};  ///< Only on the root.
   EarlierWork work{};
   std::size_t frames = 0;
   std::optional<ShardWriter> open{};  ///< The frames that follow work's.
@@ -52,11 +52,11 @@ struct Recorder::Run {
   void take_stock() {
     work = survey_shard(out, config, origin);
     if (work.complete && !Workplace::in_use(out)) return;
-    Workplace& locked = place.emplace(out);
+    place = std::make_unique<Workplace>(out);
     work = survey(out, config, origin);
     if (work.start != Start::from_checkpoint) drop_checkpoint();
     if (work.complete) return;
-    if (work.start == Start::from_checkpoint) locked.keep_only(checkpoint_files(Shard(Workplace::checkpoint(out))));
+    if (work.start == Start::from_checkpoint) place->keep_only(checkpoint_files(Shard(Workplace::checkpoint(out))));
     // Unless one writer makes all the frames, they are copied into one file at the end.
     require_room(out, config, work.start == Start::afresh ? times.size() : 2 * times.size() - work.frames());
   }
@@ -70,10 +70,8 @@ struct Recorder::Run {
   // The checkpoint goes first: without it the pieces are only litter.
   void drop_checkpoint() {
     fs::remove(Workplace::checkpoint(out));
-    workplace().keep_only({});
+    place->keep_only({});
   }
-
-  Workplace& workplace() { return place.value(); }  // NOLINT(bugprone-unchecked-optional-access)
 
   ShardWriter& writer(std::size_t expected_frames) {
     return open ? *open : open.emplace(world, config, owned, Workplace::folder(out), expected_frames);
@@ -167,9 +165,9 @@ void Recorder::checkpoint(const SolverState& state) {
   writer.write_state(state);
   const fs::path file = writer.close(provenance(origin, state)), name = Workplace::checkpoint(run.out);
   run.world.on_root([&] {
-    run.workplace().keep_all();  // If this fails, either checkpoint may be the one in force.
+    run.place->keep_all();  // If this fails, either checkpoint may be the one in force.
     publish_file(file, name);
-    run.workplace().keep_only(run.checkpoint_files(Shard(name)));
+    run.place->keep_only(run.checkpoint_files(Shard(name)));
   });
 }
 
@@ -180,7 +178,7 @@ void Recorder::publish(const SolverState& state, std::span<const double> final_f
   writer.write_final_state(final_fields);
   writer.write_state(state);
   const fs::path file = writer.close(provenance(run.origin, state));
-  run.finish([&] { run.workplace().publish(file); });
+  run.finish([&] { run.place->publish(file); });
 }
 
 fs::path Recorder::keep_diverged(const std::string& why) {

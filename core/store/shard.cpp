@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "core/config/load.hpp"
 #include "core/digest.hpp"
@@ -76,7 +75,7 @@ std::vector<T> read_checked_arrays(const DataSet& data, const Grid& grid, const 
 
 struct Shard::File {
   std::filesystem::path path;
-  std::optional<HighFive::File> hdf5;
+  std::unique_ptr<HighFive::File> hdf5;
   std::vector<DataSet> fields;
   Json configuration;
   Json origin;
@@ -105,7 +104,7 @@ struct Shard::File {
   }
 
   int open() {
-    hdf5.emplace(path.string(), HighFive::File::ReadOnly);
+    hdf5 = std::make_unique<HighFive::File>(path.string(), HighFive::File::ReadOnly);
     return hdf5->getGroup(layout::provenance).getAttribute("format_version").read<int>();
   }
 

@@ -7,6 +7,8 @@
 
 namespace phasecast::test {
 
+inline std::mt19937 seeded(unsigned seed) { return std::mt19937(seed); }
+
 inline Extents cell_at(Index index, const Extents& size) {
   return {index / (size[1] * size[2]), index / size[2] % size[1], index % size[2]};
 }

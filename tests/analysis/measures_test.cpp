@@ -28,7 +28,7 @@ double gradient_squared(const Grid& grid, const Value& value) {
 }
 
 TEST(FreeEnergy, IsThePapersTernaryFunctionalOnAnyGrid) {
-  std::mt19937 random(2);
+  std::mt19937 random = seeded(2);
   const Model wetting{TernarySolution{2.5, 3.5, 5, 2, 6, 7}, ConstantTernaryMobility{}};
   for (int trial = 0; trial < 40; ++trial) {
     const Grid grid = trial % 2 == 0 ? random_grid(random, 2, 2, 70) : random_grid(random, 3, 2, 20);

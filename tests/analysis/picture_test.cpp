@@ -20,7 +20,7 @@ TEST(Picture, HasThePapersColoursWithYUp) {
 }
 
 TEST(Picture, GivesBackItsCompositions) {
-  std::mt19937 random(6);
+  std::mt19937 random = seeded(6);
   for (const int fields : {1, 2}) {
     const Frame frame = random_frame(random, {5, 3, 2}, fields, 0, 0.5F);
     EXPECT_THAT(from_rgb(to_rgb(frame), frame.size, fields).values,

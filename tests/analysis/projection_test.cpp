@@ -26,7 +26,7 @@ void expect_valid(const std::vector<double>& values, const std::vector<double>& 
 }
 
 TEST(Projection, MakesAnyForecastValidWithTheRightMeans) {
-  std::mt19937 random(3);
+  std::mt19937 random = seeded(3);
   for (int trial = 0; trial < 200; ++trial) {
     const Model& model = trial % 2 == 0 ? ternary : regular;
     const float wildness = std::pow(10.0F, static_cast<float>(trial % 7 - 2));
@@ -39,7 +39,7 @@ TEST(Projection, MakesAnyForecastValidWithTheRightMeans) {
 
 // p is the nearest point of a convex set to y if and only if (y - p) . (q - p) <= 0 for every q in the set.
 TEST(Projection, IsTheNearestValidField) {
-  std::mt19937 random(4);
+  std::mt19937 random = seeded(4);
   const std::vector means{0.25, 0.3};
   const Frame forecast = random_frame(random, size, 2, -0.2F, 0.9F);
   const std::vector<double> nearest = project(ternary, forecast, means);
@@ -58,7 +58,7 @@ TEST(Projection, IsTheNearestValidField) {
 }
 
 TEST(Projection, LeavesAValidFieldAloneAndNeverClipsADoubleWell) {
-  std::mt19937 random(5);
+  std::mt19937 random = seeded(5);
   const Frame valid = random_frame(random, size, 2, 0.05F, 0.45F),
               overshooting = random_frame(random, size, 1, -0.1F, 1.1F);
   EXPECT_THAT(project(ternary, valid, mean_composition(valid)),

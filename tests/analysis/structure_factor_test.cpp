@@ -62,7 +62,7 @@ StructureFactor by_definition(const Grid& grid, std::span<const float> field) {
 }
 
 TEST(StructureFactor, FollowsItsDefinitionOnAnyGrid) {
-  std::mt19937 random(1);
+  std::mt19937 random = seeded(1);
   // Sides under 24 cells go through FFTW, and most others through matrices.
   std::vector<Grid> grids{{.size = {32, 48, 1}}, {.size = {131, 97, 1}}, {.dimensions = 3, .size = {8, 6, 10}}};
   for (int i = 0; i < 25; ++i) {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/files.hpp"
+#include "tests/analysis/fields.hpp"
 #include "tests/store/synthetic.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/scratch.hpp"
@@ -35,7 +36,7 @@ std::string encoded(int fields, const Extents& size, bool fortran, bool big_endi
 
 TEST(Npy, ReadsAnyBlockOfAnyVariant) {
   const Scratch scratch;
-  std::mt19937 random(7);
+  std::mt19937 random = seeded(7);
   for (int variant = 0; variant < 64; ++variant) {
     const auto flag = [&](int bit) { return (variant >> bit & 1) != 0; };
     const bool wide = flag(0), big_endian = flag(1), fortran = flag(2), solid = flag(3), ternary = flag(4);

@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "core/store/shard.hpp"
 #include "core/store/write_shard.hpp"
+#include "tests/analysis/fields.hpp"
 #include "tests/store/synthetic.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/scratch.hpp"
@@ -110,7 +111,7 @@ TEST_F(Recording, WritesFramesTooLargeForEveryRankToTakeOne) {
 }
 
 TEST_F(Recording, ResumesAfterAnyStopsOnAnyRankCount) {
-  std::mt19937 random(5);
+  std::mt19937 random = seeded(5);
   for (const char* compression : {"output.compression=0", "output.compression=1"}) {
     config = configure(ternary, {"time.end=20", compression});
     std::optional<std::size_t> saved;
