@@ -134,6 +134,6 @@ def test_someone_elses_xdmf_stays(record, tmp_path):
 def test_format_1_still_resumes(record, tmp_path):
     """The fixture is a shard to time 2 whose extension to 5 failed after a checkpoint at 4."""
     shutil.unpack_archive(Path(__file__).with_name("format_1.tar.xz"), tmp_path, filter="data")
-    with h5py.File(record(tmp_path / "run.h5", "grid.size=[4, 3]")) as shard:
+    with h5py.File(record(tmp_path / "run.h5", "grid.size=[4, 3]", "time.tolerance=1e-5")) as shard:
         np.testing.assert_allclose(shard["t0_fields/c_B"][0], [expected(t, 1, (4, 3)) for t in range(6)], atol=2e-8)
     assert sorted(os.listdir(tmp_path)) == ["run.h5", "run.xdmf"]
