@@ -57,4 +57,4 @@ def seconds(step):
 
 if __name__ == "__main__":
     parameters, step = {"keras": keras_step, "pytorch": pytorch_step}[sys.argv[1]]()
-    print(parameters, statistics.median([seconds(step) for _ in range(30)][10:]))
+    print(parameters, statistics.median([seconds(step) for _ in range(20)][5:]))
