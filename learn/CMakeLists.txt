@@ -5,6 +5,8 @@ phasecast_library(learn_metrics NUMERICS SOURCES metrics.cpp data/encoding.cpp P
 # Needs neither HDF5, yaml-cpp nor LibTorch.
 phasecast_library(reducer SOURCES train/mpi_reducer.cpp PUBLIC phasecast::mpi)
 
+# TorchConfig.cmake warns unless it finds a profiler that is already inside the library.
+set(kineto_LIBRARY torch)
 find_package(Torch ${PHASECAST_OPTIONAL})
 if(NOT Torch_FOUND)
   message(STATUS "No LibTorch: building without train, evaluate and forecast")

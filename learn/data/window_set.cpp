@@ -30,7 +30,8 @@ Json physics_of(const SimulationConfig& config) {
 std::string frames_digest(const Shard& shard, std::span<const Window> windows) {
   std::set<std::size_t> used;
   for (const Window& window : windows) used.insert(window.begin(), window.end());
-  Json parts = Json::array({physics_of(shard.config()), shard.grid().size});
+  const Json& stored = shard.configuration();  // Unlike resolved(config), the same in every release.
+  Json parts = Json::array({stored.at("model"), stored.at("grid")});
   for (const std::size_t number : used) {
     parts.push_back(shard.times()[number]);
     parts.push_back(values_digest(shard.read(number).values));

@@ -83,6 +83,7 @@ void train(const Communicator& world, const Setting& settings, const TrainOption
     lock.emplace(products.model);
     finished = find_own(products.model, job).has_value() ? 1 : 0;
     for (const fs::path& file : {products.model, products.losses, products.checkpoint}) remove_temporaries(file);
+    if (finished != 0) fs::remove(products.checkpoint);
   });
   if (world.reduced(finished, MPI_MAX) != 0) return say("already trained");
 
