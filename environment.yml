@@ -27,6 +27,5 @@ dependencies:
   - libpng=1.6
   - libgd=2.3
   - xxhash=0.8
-  - openssl=3
   - gnuplot=6.0
   - gtest=1.18

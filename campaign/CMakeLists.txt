@@ -1,6 +1,64 @@
+find_package(inja REQUIRED)
+find_program(PHASECAST_GNUPLOT gnuplot)
+
 add_subdirectory(tools)
 
-phasecast_program(phasecast
-  SOURCES main.cpp workers.cpp
-  PRIVATE phasecast::core phasecast::tools CLI11::CLI11)
-target_compile_definitions(phasecast PRIVATE PHASECAST_VERSION="${PROJECT_VERSION}")
+phasecast_library(workers SOURCES workers.cpp PUBLIC phasecast::core)
+
+phasecast_library(plan
+  SOURCES
+    plan/campaign.cpp
+    plan/claims.cpp
+    plan/data_sets.cpp
+    plan/forecasts.cpp
+    plan/jobs.cpp
+    plan/models.cpp
+    plan/study.cpp
+    plan/sweep.cpp
+    plan/tag.cpp
+    plan/task.cpp
+  PUBLIC phasecast::learn_settings phasecast::store phasecast::yaml)
+
+phasecast_library(run
+  SOURCES run/folder.cpp run/launch.cpp run/local.cpp run/process.cpp run/queue.cpp run/record.cpp
+  PUBLIC phasecast::plan phasecast::workers)
+target_compile_definitions(phasecast_run PRIVATE PHASECAST_MPIRUN="${MPIEXEC_EXECUTABLE}")
+
+phasecast_library(results
+  SOURCES results/csv.cpp results/exports.cpp results/results.cpp results/statistics.cpp
+  PUBLIC phasecast::run
+  PRIVATE phasecast::learn_metrics)
+
+# The templates go into the program, so that it needs no files beside it.
+foreach(name chart.gp claims.html colour_bars.html picture.html report.css report.html report.js section.html table.html
+    triangle.gp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/templates/${name})
+  file(READ report/templates/${name} text)
+  string(APPEND embedded_templates "{\"${name}\", R\"template(${text})template\"},\n")
+endforeach()
+configure_file(report/template_text.cpp.in template_text.cpp @ONLY)
+
+phasecast_library(report
+  SOURCES
+    report/curves.cpp
+    report/figures.cpp
+    report/galleries.cpp
+    report/inventory.cpp
+    report/panels.cpp
+    report/pictures.cpp
+    report/report.cpp
+    report/tables.cpp
+    report/templates.cpp
+    report/wording.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/template_text.cpp
+  PUBLIC phasecast::analysis phasecast::results
+  PRIVATE pantor::inja)
+target_compile_definitions(phasecast_report PRIVATE PHASECAST_GNUPLOT="${PHASECAST_GNUPLOT}" PHASECAST_VERSION="${PROJECT_VERSION}")
+
+phasecast_program(phasecast-campaign
+  SOURCES commands.cpp main.cpp
+  PRIVATE phasecast::report phasecast::tools CLI11::CLI11)
+target_compile_definitions(phasecast-campaign PRIVATE PHASECAST_VERSION="${PROJECT_VERSION}")
+
+phasecast_program(phasecast SOURCES driver.cpp PRIVATE phasecast::workers)
+add_dependencies(phasecast phasecast-campaign)

@@ -1,7 +1,6 @@
 #include <CLI/CLI.hpp>
-#include <array>
-#include <string_view>
 
+#include "campaign/commands.hpp"
 #include "campaign/tools/commands.hpp"
 #include "campaign/workers.hpp"
 #include "core/error.hpp"
@@ -9,33 +8,41 @@
 namespace phasecast {
 namespace {
 
-/// A command whose arguments, --help included, are a worker's to parse.
-struct WorkerCommand {
-  const char* name;
-  Worker worker;
-  const char* summary;
-};
-
-constexpr std::array worker_commands{
-    WorkerCommand{"simulate", Worker::solver, "Simulate one trajectory; also under mpirun or srun"},
-    WorkerCommand{"train", Worker::learn, "Train one model; also under mpirun or srun"},
-    WorkerCommand{"evaluate", Worker::learn, "Score a model beside persistence and linear extrapolation"},
-    WorkerCommand{"forecast", Worker::learn, "Advance a field with a trained model"},
-};
-
-void hand_over_if_worker_command(int argc, char** argv) {
-  for (const WorkerCommand& command : worker_commands) {
-    if (argc < 2 || std::string_view(argv[1]) != command.name) continue;
-    // The solver does one thing, and so takes no command name.
-    become(command.worker, {argv + (command.worker == Worker::solver ? 2 : 1), argv + argc});
-  }
+CLI::App& add_campaign_command(CLI::App& app, const std::string& name, const std::string& summary,
+                               campaign::Options& options, void (*action)(const campaign::Options&)) {
+  CLI::App& command = *app.add_subcommand(name, summary);
+  command.add_option("campaign", options.file, "The campaign file")->required();
+  command.add_option("--out", options.out, "The campaign's folder")->type_name("DIR")->required(name != "plan");
+  command.add_option("--set", options.assignments, "Override a key of the file")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.footer("Example: phasecast " + name + " configs/quickstart.yaml --out runs/quickstart");
+  command.callback([&options, action] { action(options); });
+  return command;
 }
 
-int drive(int argc, char** argv) {
-  hand_over_if_worker_command(argc, argv);
+void add_campaign_commands(CLI::App& app, campaign::Options& options) {
+  add_campaign_command(app, "plan", "Check a campaign, and show what it would run", options, campaign::plan)
+      .add_flag("--list", options.list, "List every task");
+  add_campaign_command(app, "run", "Run or resume a campaign on this machine", options, campaign::run)
+      .add_option("--cores", options.cores, "The cores to use; all by default")
+      ->check(CLI::Range(1, 1 << 16));
+  add_campaign_command(app, "report", "Write a campaign's tables and report from what is finished", options,
+                       campaign::report);
+
+  CLI::App& summarise = *app.add_subcommand("summarise")->group("");  // Only a campaign's tasks call it.
+  summarise.add_option("job", options.file)->required();
+  summarise.add_option("--out", options.out)->required();
+  summarise.callback([&options] { campaign::summarise(options.file, options.out); });
+}
+
+int dispatch(int argc, char** argv) {
   CLI::App app("Cahn-Hilliard simulations, and forecasters trained on them", "phasecast");
   app.set_version_flag("--version", PHASECAST_VERSION);
   app.require_subcommand(1);
+  campaign::Options options;
+  add_campaign_commands(app, options);
+  // The driver never sends these here; they are listed for --help.
   for (const WorkerCommand& command : worker_commands) app.add_subcommand(command.name, command.summary);
   add_tool_commands(app);
   try {
@@ -51,7 +58,7 @@ int drive(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return phasecast::drive(argc, argv);
+    return phasecast::dispatch(argc, argv);
   } catch (const std::exception& error) {
     return phasecast::report(error);
   }

@@ -3,31 +3,32 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
-
-#include "core/error.hpp"
+#include "core/files.hpp"
 
 namespace phasecast {
 
+std::filesystem::path driver_path() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("phasecast");
+}
+
 std::filesystem::path worker_path(Worker worker) {
-  const bool solver = worker == Worker::solver;
-  std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe");
-  path.replace_filename(solver ? "phasecast-solver" : "phasecast-learn");
-  if (!std::filesystem::exists(path)) {
-    throw InputError(fmt::format("{} is missing; it is built only where CMake finds {}", path.string(),
-                                 solver ? "Kokkos" : "LibTorch"));
-  }
+  constexpr std::array names{"phasecast-solver", "phasecast-learn", "phasecast-campaign"};
+  constexpr std::array packages{"Kokkos", "LibTorch", "HDF5"};
+  std::filesystem::path path = driver_path().replace_filename(names[static_cast<int>(worker)]);
+  require_program(path, packages[static_cast<int>(worker)]);
   return path;
 }
 
-void become(Worker worker, std::vector<std::string> arguments) {
-  std::string program = worker_path(worker);
-  std::vector<char*> pointers{program.data()};
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
-  execv(program.c_str(), pointers.data());
-  throw Error(fmt::format("cannot start {}: {}", program, std::strerror(errno)));
+void require_program(const std::filesystem::path& program, std::string_view package) {
+  if (std::filesystem::exists(program)) return;
+  throw InputError(fmt::format("{} is missing; build PhaseCast where CMake finds {}", program.string(), package));
+}
+
+void execute(std::vector<std::string> arguments) {
+  std::vector<char*> pointers(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
+  execv(pointers.front(), pointers.data());
+  throw Error(system_failure("start", arguments.front()));
 }
 
 }  // namespace phasecast

@@ -1,18 +1,39 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace phasecast {
 
-/// The programs that do the driver's heavy work. They lie beside it.
-enum class Worker { solver, learn };
+/// The programs that do the driver's work. They lie beside it.
+enum class Worker { solver, learn, campaign };
+
+/// A command whose arguments, --help included, are for the solver or the learner to parse.
+struct WorkerCommand {
+  const char* name;
+  Worker worker;
+  const char* summary;
+};
+
+inline constexpr std::array worker_commands{
+    WorkerCommand{"simulate", Worker::solver, "Simulate one trajectory; also under mpirun or srun"},
+    WorkerCommand{"train", Worker::learn, "Train one model; also under mpirun or srun"},
+    WorkerCommand{"evaluate", Worker::learn, "Score a model beside persistence and linear extrapolation"},
+    WorkerCommand{"forecast", Worker::learn, "Advance a field with a trained model"},
+};
+
+std::filesystem::path driver_path();
 
 /// The worker's path. If it was not built, throws an InputError that names the package it needs.
 std::filesystem::path worker_path(Worker worker);
 
-/// Replaces this process with the worker, so that a launcher's ranks and signals reach it directly.
-[[noreturn]] void become(Worker worker, std::vector<std::string> arguments);
+/// Refuses a program that the build did not find, or that has gone since.
+void require_program(const std::filesystem::path& program, std::string_view package);
+
+/// Replaces this process with a program: the first of the arguments.
+[[noreturn]] void execute(std::vector<std::string> arguments);
 
 }  // namespace phasecast

@@ -1,0 +1,63 @@
+#include "campaign/plan/campaign.hpp"
+
+#include <fmt/core.h>
+
+#include "core/progress.hpp"
+
+namespace phasecast::campaign {
+namespace {
+
+struct StageTotal {
+  std::size_t tasks = 0;
+  std::size_t finished = 0;
+  double seconds_left = 0;
+  double bytes = 0;
+};
+
+}  // namespace
+
+Campaign::Campaign(const Setting& settings) {
+  settings.allow({"title", "text", "data", "models", "studies", "claims"});
+  title = settings["title"].text_or("PhaseCast campaign");
+  text = settings["text"].text_or("");
+  data = plan_data_sets(settings["data"], tasks);
+  models = plan_models(settings["models"], data.points, tasks);
+  studies = plan_studies(settings["studies"], data.points, models, tasks);
+  claims = read_claims(settings["claims"], data.points, models, studies);
+}
+
+std::string describe_plan(const Campaign& campaign, const std::vector<bool>& finished) {
+  std::array<StageTotal, stage_names.size() + 1> totals{};
+  for (TaskIndex index = 0; index < campaign.tasks.size(); ++index) {
+    const Task& task = campaign.tasks[index];
+    for (StageTotal* total : {&totals[static_cast<int>(task.stage)], &totals.back()}) {
+      ++total->tasks;
+      total->finished += finished[index] ? 1 : 0;
+      total->seconds_left += finished[index] ? 0 : task.core_seconds;
+      total->bytes += task.bytes;
+    }
+  }
+  constexpr std::string_view columns = "{:<10}{:>8}{:>10}{:>20}{:>14}\n";
+  std::string text =
+      fmt::format("{}\nsweep points: {}, models: {}, studies: {}, claims: {}\n\n", campaign.title,
+                  campaign.data.points.size(), campaign.models.size(), campaign.studies.size(), campaign.claims.size());
+  text += fmt::format(columns, "stage", "tasks", "finished", "core time left", "shards");
+  for (std::size_t stage = 0; stage < totals.size(); ++stage) {
+    const StageTotal& total = totals[stage];
+    text += fmt::format(columns, stage < stage_names.size() ? stage_names[stage] : "all", total.tasks, total.finished,
+                        "~" + format_duration(total.seconds_left),
+                        total.bytes > 0 ? fmt::format("{:.0f} MB", total.bytes / 1e6) : "");
+  }
+  return text;
+}
+
+std::string list_tasks(const Campaign& campaign, const std::vector<bool>& finished) {
+  std::string text;
+  for (TaskIndex index = 0; index < campaign.tasks.size(); ++index) {
+    const Task& task = campaign.tasks[index];
+    text += fmt::format("{:<9}{:<34}{}\n", finished[index] ? "finished" : "to do", task.folder().string(), task.label);
+  }
+  return text;
+}
+
+}  // namespace phasecast::campaign

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "campaign/plan/study.hpp"
+
+namespace phasecast::campaign {
+
+/// One number for each seed: a metric over some of a study's cases.
+struct Quantity {
+  std::string label;
+  std::vector<const Case*> cases;
+  Predictor predictor = Predictor::model;
+  Metric metric = Metric::mse;
+  std::optional<double> time;  ///< All times if unset.
+  bool peak = false;           ///< Whether to take the largest value over the times, and not their mean.
+};
+
+/// A statement that the results can refute: `above`, the quantities and `below` rise in that order.
+struct Claim {
+  std::string says;
+  std::string source;
+  std::string study;  ///< That of the first quantity.
+  std::optional<double> above;
+  std::vector<Quantity> quantities;
+  std::optional<double> below;
+};
+
+/// Reads the list `claims`. Refuses a claim about something that no study measures.
+std::vector<Claim> read_claims(const Setting& list, const std::vector<Point>& points,
+                               const std::vector<TrainedModel>& models, const std::vector<Study>& studies);
+
+}  // namespace phasecast::campaign

@@ -1,0 +1,222 @@
+#include "campaign/plan/data_sets.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <span>
+
+#include "campaign/plan/jobs.hpp"
+#include "core/config/load.hpp"
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "core/store/npy.hpp"
+#include "core/store/shard.hpp"
+
+namespace phasecast::campaign {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Seeds = std::array<std::vector<std::int64_t>, split_names.size()>;
+
+// Counted seeds start far apart, so that adding trajectories to one split leaves the others as they are.
+constexpr std::int64_t first_seed(Split split) { return 1 + 1'000'000 * static_cast<std::int64_t>(split); }
+
+Seeds read_seeds(const Setting& section) {
+  if (!section.present()) return {{{first_seed(Split::train)}, {}, {first_seed(Split::test)}}};
+  section.allow({split_names.begin(), split_names.end()});
+  Seeds seeds;
+  for (std::size_t split = 0; split < seeds.size(); ++split) {
+    seeds[split] = read_numbers(section[split_names[split]], first_seed(static_cast<Split>(split)), non_negative);
+  }
+  if (seeds == Seeds{}) section.fail("gives no trajectory");
+  return seeds;
+}
+
+Seeds held_out_seeds(const Seeds& seeds) {
+  return {{{}, {}, seeds.back().empty() ? std::vector{first_seed(Split::test)} : seeds.back()}};
+}
+
+std::vector<Point> read_points(const std::string& name, const Setting& entry) {
+  const Setting simulation = entry["simulation"];
+  const Setting base = simulation.present() && !simulation.is_map() ? load_settings(simulation.path()) : simulation;
+  std::vector<Point> points;
+  for (Variant& variant : expand(base, entry["sweep"])) {
+    Point& point = points.emplace_back();
+    static_cast<Tag&>(point) = {name, entry["label"].text_or(name), std::move(variant.choices)};
+    point.config = read_simulation(variant.settings);
+    point.resources = read_resources(entry);
+    if (const Setting seed = variant.settings["initial"]["seed"]; seed.present()) {
+      seed.fail("a data set takes its seeds from its split, such as split: {train: [1, 2], test: [3]}");
+    }
+  }
+  return points;
+}
+
+void hold_out(std::vector<Point>& points, const Setting& filters) {
+  std::vector<const Tag*> tags;
+  tags.reserve(points.size());
+  for (const Point& point : points) tags.push_back(&point);
+  for (const Setting& filter : one_or_many(filters)) {
+    if (filter.members().empty() || filter["name"].present()) filter.fail("expected swept keys and their values");
+    const std::vector<bool> matched = matches(tags, filter);
+    for (std::size_t i = 0; i < points.size(); ++i) points[i].held_out |= matched[i];
+  }
+}
+
+std::string checked_start_digest(const SimulationConfig& config) {
+  const InitialConfig& initial = config.initial;
+  if (initial.file.empty()) return "";
+  if (initial.at) {
+    const Shard shard(initial.file);
+    return shard.frame_digest(shard.frame_at(*initial.at));
+  }
+  NpyField(initial.file, config.model.fields()).expect(config.grid);
+  return file_digest(initial.file);
+}
+
+/// Keeps every trajectory of the campaign, in whichever data set, within one split.
+class SplitGuard {
+ public:
+  void claim(const Setting& entry, const Point& point, const std::string& start_digest, const Trajectory& trajectory) {
+    const InitialConfig& initial = point.config.initial;
+    const std::string what = initial.noise > 0
+                                 ? fmt::format("seed {}", trajectory.seed)
+                                 : fmt::format("the noiseless start {}{}{}", start_digest,
+                                               fmt::join(initial.formula, ", "), fmt::join(initial.composition, ", "));
+    const auto [split, owner] = owners_.emplace(what, std::pair(trajectory.split, point.name)).first->second;
+    if (split == trajectory.split) return;
+    entry["split"].fail(fmt::format("{} would be in both {} (of '{}') and {}", what,
+                                    split_names[static_cast<int>(split)], owner,
+                                    split_names[static_cast<int>(trajectory.split)]));
+  }
+
+ private:
+  std::map<std::string, std::pair<Split, std::string>> owners_;
+};
+
+void add_trajectories(Point& point, const Setting& entry, const Seeds& seeds, SplitGuard& guard, TaskGraph& tasks) {
+  const std::string start_digest = checked_start_digest(point.config);
+  SimulationConfig config = point.config;
+  for (std::size_t split = 0; split < seeds.size(); ++split) {
+    for (const std::int64_t seed : seeds[split]) {
+      config.initial.seed = seed;
+      const TaskIndex task = add_simulation(tasks, fmt::format("{}, seed {}", point.description(), seed), config,
+                                            start_digest, point.resources);
+      point.trajectories.push_back({static_cast<Split>(split), seed, task});
+      guard.claim(entry, point, start_digest, point.trajectories.back());
+    }
+  }
+  if (config.initial.noise == 0 && point.trajectories.size() > 1) {
+    entry["split"].fail("without initial.noise every seed gives the same trajectory; ask for one");
+  }
+}
+
+void refuse_twins(const std::vector<Point>& points, const Setting& sweep) {
+  std::map<TaskIndex, const Point*> owners;
+  for (const Point& point : points) {
+    const auto [owner, added] = owners.emplace(point.trajectories.back().task, &point);
+    if (!added) sweep.fail(fmt::format("{} and {} are one simulation", owner->second->settings(), point.settings()));
+  }
+}
+
+/// What shards must share to lie in one of The Well's folders.
+std::array<std::string, 4> layout(const SimulationConfig& config) {
+  const Grid& grid = config.grid;
+  std::string walls;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    if (grid.boundary[axis] == Boundary::no_flux) walls += "xyz"[axis];
+  }
+  return {fmt::to_string(fmt::join(std::span(grid.size).first(grid.dimensions), "x")), std::string(config.model.kind()),
+          fmt::format("spacing{}", grid.spacing), walls.empty() ? "periodic" : "walls_" + walls};
+}
+
+/// Each point's folder: named after its size, and whatever else of the layout varies.
+std::vector<fs::path> well_folders(const std::vector<Point>& points) {
+  std::vector<std::array<std::string, 4>> layouts;
+  std::set<std::size_t> varying;
+  for (const Point& point : points) {
+    layouts.push_back(layout(point.config));
+    for (std::size_t part = 1; part < layouts.back().size(); ++part) {
+      if (layouts.back()[part] != layouts.front()[part]) varying.insert(part);
+    }
+  }
+  std::vector<fs::path> folders;
+  for (const auto& parts : layouts) {
+    folders.push_back(fs::path("data") / points.front().name / parts[0]);
+    for (const std::size_t part : varying) folders.back() += "-" + parts[part];
+  }
+  return folders;
+}
+
+std::string shard_name(const Point& point, const Trajectory& trajectory, const Task& task) {
+  constexpr std::size_t longest = 80;
+  std::string name;
+  for (const Choice& choice : point.choices) {
+    if (choice.key == "grid.size") continue;
+    std::ranges::copy_if(choice.label, std::back_inserter(name), [&](unsigned char letter) {
+      return name.size() < longest && (std::isalnum(letter) != 0 || (letter == '.' && !name.empty()));
+    });
+    name += '-';
+  }
+  return fmt::format("{}seed{}-{}.h5", name, trajectory.seed, task.id);
+}
+
+void add_well_files(const std::vector<Point>& points, std::map<fs::path, TaskIndex>& files, TaskGraph& tasks) {
+  const std::vector<fs::path> folders = well_folders(points);
+  std::map<fs::path, std::vector<TaskIndex>> train_of_folder;
+  std::map<int, std::vector<TaskIndex>> train_of_kind;
+  std::map<fs::path, int> kind_of_folder;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const int kind = kind_of_folder[folders[i]] = points[i].config.model.fields();
+    for (const Trajectory& trajectory : points[i].trajectories) {
+      const std::string name = shard_name(points[i], trajectory, tasks[trajectory.task]);
+      files[folders[i] / "data" / split_names[static_cast<int>(trajectory.split)] / name] = trajectory.task;
+      if (trajectory.split != Split::train) continue;
+      train_of_folder[folders[i]].push_back(trajectory.task);
+      train_of_kind[kind].push_back(trajectory.task);
+    }
+  }
+  // A grid that is held out has no training shards, and takes the statistics of the other grids'.
+  for (const auto& [folder, kind] : kind_of_folder) {
+    const std::vector<TaskIndex>& train =
+        train_of_folder.contains(folder) ? train_of_folder[folder] : train_of_kind[kind];
+    if (!train.empty()) files[folder / "stats.yaml"] = add_summary(tasks, folder.lexically_relative("data"), train);
+  }
+}
+
+}  // namespace
+
+std::vector<Trajectory> Point::in(Split split) const {
+  std::vector<Trajectory> chosen = trajectories;
+  std::erase_if(chosen, [&](const Trajectory& trajectory) { return trajectory.split != split; });
+  return chosen;
+}
+
+DataSets plan_data_sets(const Setting& section, TaskGraph& tasks) {
+  DataSets data;
+  SplitGuard guard;
+  for (const auto& [name, entry] : named_entries(section)) {
+    entry.allow({"label", "simulation", "sweep", "split", "hold_out", "ranks", "threads"});
+    const Seeds seeds = read_seeds(entry["split"]), held_out = held_out_seeds(seeds);
+    std::vector<Point> points = read_points(name, entry);
+    check_task_count(entry, static_cast<double>(points.size() * (seeds[0].size() + seeds[1].size() + seeds[2].size())));
+    hold_out(points, entry["hold_out"]);
+    for (Point& point : points) add_trajectories(point, entry, point.held_out ? held_out : seeds, guard, tasks);
+    refuse_twins(points, entry["sweep"]);
+    add_well_files(points, data.well_files, tasks);
+    std::ranges::move(points, std::back_inserter(data.points));
+  }
+  if (data.points.empty()) section.fail("is missing; a campaign needs at least one data set");
+  return data;
+}
+
+bool includes_time(const std::vector<double>& times, double time) {
+  const auto next = std::ranges::lower_bound(times, time);
+  return (next != times.end() && same_time(*next, time)) || (next != times.begin() && same_time(next[-1], time));
+}
+
+}  // namespace phasecast::campaign

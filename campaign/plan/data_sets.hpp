@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <vector>
+
+#include "campaign/plan/tag.hpp"
+#include "campaign/plan/task.hpp"
+#include "core/config/simulation.hpp"
+
+namespace phasecast::campaign {
+
+enum class Split { train, valid, test };
+inline constexpr std::array<std::string_view, 3> split_names{"train", "valid", "test"};
+
+struct Trajectory {
+  Split split = Split::train;
+  std::int64_t seed = 0;
+  TaskIndex task = 0;
+};
+
+/// One point of a data set's sweep: simulations that differ only in their seed.
+struct Point : Tag {
+  SimulationConfig config;
+  Resources resources;
+  bool held_out = false;
+  std::vector<Trajectory> trajectories;
+
+  std::vector<Trajectory> in(Split split) const;
+};
+
+struct DataSets {
+  std::vector<Point> points;
+
+  /// The files of The Well's folders, from the campaign's folder, and the task whose product each one is.
+  std::map<std::filesystem::path, TaskIndex> well_files;
+};
+
+/// Reads the section `data`, and adds its simulations and statistics to `tasks`.
+DataSets plan_data_sets(const Setting& section, TaskGraph& tasks);
+
+/// Whether rising `times` include this one, to rounding.
+bool includes_time(const std::vector<double>& times, double time);
+
+}  // namespace phasecast::campaign

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "campaign/plan/data_sets.hpp"
+#include "learn/settings.hpp"
+
+namespace phasecast::campaign {
+
+struct Replica {
+  std::int64_t seed = 1;
+  TaskIndex task = 0;
+};
+
+/// One variant of a model, trained once for each seed.
+struct TrainedModel : Tag {
+  learn::NetworkSettings network;
+  learn::TrainingSettings training;
+  std::vector<const Point*> points;  ///< What its `data` names, held-out points included.
+  std::string data_label;
+  std::vector<Replica> replicas;
+};
+
+/// Reads the section `models`, and adds their training to `tasks`.
+std::vector<TrainedModel> plan_models(const Setting& section, const std::vector<Point>& points, TaskGraph& tasks);
+
+/// Refuses, blaming `setting`, data that this model cannot read.
+void check_fit(const TrainedModel& model, const Point& point, const Setting& setting);
+
+}  // namespace phasecast::campaign

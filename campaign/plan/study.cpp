@@ -1,0 +1,158 @@
+#include "campaign/plan/study.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "campaign/plan/forecasts.hpp"
+
+namespace phasecast::campaign {
+namespace {
+
+std::vector<std::string_view> keys_of(StudyKind kind) {
+  std::vector<std::string_view> keys{"kind", "title", "text", "metrics", "combine"};
+  const auto add = [&](std::initializer_list<std::string_view> more) { keys.insert(keys.end(), more); };
+  if (kind == StudyKind::microstructures) {
+    add({"data", "show"});
+  } else if (kind == StudyKind::learning) {
+    add({"models"});
+  } else {
+    add({"models", "data", "protocol", "show", "bound", "from"});
+  }
+  if (kind == StudyKind::one_step) add({"to", "steps", "every"});
+  if (kind == StudyKind::rollout) add({"to", "steps"});
+  if (kind == StudyKind::restart) add({"leaps", "at"});
+  if (kind == StudyKind::alternation) add({"to", "steps", "leaps", "solve"});
+  return keys;
+}
+
+std::vector<Metric> default_metrics(StudyKind kind) {
+  if (kind == StudyKind::microstructures) return metrics_of(kind);
+  return {kind == StudyKind::learning ? Metric::train_loss : Metric::mse};
+}
+
+Study read_study(const std::string& name, const Setting& entry) {
+  Study study{.name = name,
+              .title = entry["title"].text_or(name),
+              .text = entry["text"].text_or(""),
+              .kind = read_choice<StudyKind>(entry["kind"], study_kinds)};
+  entry.allow(keys_of(study.kind));
+  for (const Setting& item : one_or_many(entry["metrics"])) study.metrics.push_back(read_metric(item, study.kind));
+  if (study.metrics.empty()) study.metrics = default_metrics(study.kind);
+  study.show = read_times(entry["show"]);
+  study.combine = entry["combine"].flag_or(false);
+  if (entry["bound"].present()) study.bound = entry["bound"].number(positive);
+  return study;
+}
+
+template <class Tagged>
+std::vector<const Tagged*> selected_or_all(const std::vector<Tagged>& all, const Setting& selector) {
+  if (selector.present()) return select(all, selector);
+  if (all.empty()) selector.fail("the campaign has none");
+  std::vector<const Tagged*> everything;
+  everything.reserve(all.size());
+  for (const Tagged& one : all) everything.push_back(&one);
+  return everything;
+}
+
+void plan_microstructures(Study& study, const Setting& entry, const std::vector<Point>& points) {
+  for (const Point* point : selected_or_all(points, entry["data"])) {
+    const Trajectory& first = point->trajectories.front();
+    study.cases.push_back({.point = point,
+                           .trajectories = {first},
+                           .times = point->config.schedule.times(),
+                           .runs = {{.task = first.task, .predictor = Predictor::truth}}});
+    for (const double time : study.show) {
+      if (includes_time(study.cases.back().times, time)) continue;
+      entry["show"].fail(fmt::format("{} stores no frame at t = {}", point->description(), time));
+    }
+  }
+  if (study.show.empty()) study.show = {study.cases.front().times.back()};
+}
+
+void plan_learning(Study& study, const Setting& entry, const std::vector<TrainedModel>& models) {
+  for (const TrainedModel* model : selected_or_all(models, entry["models"])) {
+    study.cases.push_back({.model = model});
+    for (const Replica& replica : model->replicas) study.cases.back().runs.push_back({replica.task, replica.seed});
+  }
+}
+
+std::set<Protocol> read_protocols(const Setting& setting) {
+  std::set<Protocol> protocols;
+  for (const Setting& item : one_or_many(setting)) protocols.insert(read_choice<Protocol>(item, protocol_names));
+  return protocols.empty() ? std::set{Protocol::unseen} : protocols;
+}
+
+std::vector<Trajectory> trained_on(const TrainedModel& model, const Point& point) {
+  return std::ranges::find(model.points, &point) != model.points.end() ? point.in(Split::train)
+                                                                       : std::vector<Trajectory>{};
+}
+
+/// A sweep's points that the protocol has no trajectory for are passed over, but a whole data set is not.
+std::vector<Case> cases_to_test(const TrainedModel& model, const std::vector<const Point*>& points, Protocol protocol,
+                                const Setting& entry) {
+  std::vector<Case> cases;
+  std::set<std::string_view> tested;
+  for (const Point* point : points) {
+    std::vector<Trajectory> trajectories =
+        protocol == Protocol::unseen ? point->in(Split::test) : trained_on(model, *point);
+    if (trajectories.empty()) continue;
+    check_fit(model, *point, entry["data"]);
+    cases.push_back({.model = &model, .point = point, .protocol = protocol, .trajectories = std::move(trajectories)});
+    tested.insert(point->name);
+  }
+  for (const Point* point : points) {
+    if (tested.contains(point->name)) continue;
+    entry["protocol"].fail(protocol == Protocol::unseen
+                               ? fmt::format("'{}' has no test trajectory; add some to its split", point->name)
+                               : fmt::format("the model '{}' did not train on '{}'", model.name, point->name));
+  }
+  return cases;
+}
+
+void plan_tests(Study& study, const Setting& entry, const std::vector<Point>& points,
+                const std::vector<TrainedModel>& models, TaskGraph& tasks) {
+  const auto named = entry["data"].present() ? select(points, entry["data"]) : std::vector<const Point*>{};
+  for (const Protocol protocol : read_protocols(entry["protocol"])) {
+    for (const TrainedModel* model : selected_or_all(models, entry["models"])) {
+      for (const Case& test : cases_to_test(*model, named.empty() ? model->points : named, protocol, entry)) {
+        std::ranges::move(plan_forecasts(study, entry, test, tasks), std::back_inserter(study.cases));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Metric> metrics_of(StudyKind kind) {
+  using enum Metric;
+  if (kind == StudyKind::microstructures) return {free_energy, domain_size};
+  if (kind == StudyKind::learning) return {train_loss, valid_loss};
+  std::vector metrics{picture_mse, mse, vrmse, mass_drift, free_energy, domain_size, domain_size_error, skill};
+  if (kind == StudyKind::alternation) metrics.insert(metrics.end(), {time_saved, speed_up});
+  return metrics;
+}
+
+Metric read_metric(const Setting& setting, StudyKind kind) {
+  std::vector<std::string_view> names;
+  for (const Metric metric : metrics_of(kind)) names.push_back(name_of(metric, metric_names));
+  return metrics_of(kind)[read_choice<std::size_t>(setting, names)];
+}
+
+std::vector<Study> plan_studies(const Setting& section, const std::vector<Point>& points,
+                                const std::vector<TrainedModel>& models, TaskGraph& tasks) {
+  std::vector<Study> studies;
+  for (const auto& [name, entry] : named_entries(section)) {
+    Study& study = studies.emplace_back(read_study(name, entry));
+    if (study.kind == StudyKind::microstructures) {
+      plan_microstructures(study, entry, points);
+    } else if (study.kind == StudyKind::learning) {
+      plan_learning(study, entry, models);
+    } else {
+      plan_tests(study, entry, points, models, tasks);
+    }
+  }
+  return studies;
+}
+
+}  // namespace phasecast::campaign

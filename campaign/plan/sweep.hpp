@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/config/setting.hpp"
+
+namespace phasecast::campaign {
+
+/// The value that one swept key takes.
+struct Choice {
+  std::string key;
+  std::string value;  ///< As YAML on one line. Equal values have equal text.
+  std::string label;  ///< For readers: "64×64", "interval 20".
+
+  bool operator==(const Choice&) const = default;
+};
+
+struct Variant {
+  Setting settings;
+  std::vector<Choice> choices;
+};
+
+/// `base` with every combination of the values that `sweep` lists under dotted keys. The last key varies fastest.
+std::vector<Variant> expand(const Setting& base, const Setting& sweep);
+
+/// A setting as YAML on one line, with sorted keys and numbers in their shortest form.
+std::string canonical(const Setting& setting);
+
+/// A list's items, or else the setting alone; nothing if it is absent.
+std::vector<Setting> one_or_many(const Setting& setting);
+
+/// A list of different whole numbers, or a count of the numbers from `first` on.
+std::vector<std::int64_t> read_numbers(const Setting& setting, std::int64_t first, Range listed);
+
+}  // namespace phasecast::campaign

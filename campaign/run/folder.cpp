@@ -1,0 +1,71 @@
+#include "campaign/run/folder.hpp"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+namespace phasecast::campaign {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* marker = ".phasecast-campaign";
+
+fs::path checked_root(const fs::path& root) {
+  make_folder(root);
+  if (!fs::exists(root / marker)) {
+    for (const char* name : {"tasks", "data", "figures", "results.csv", "claims.csv", "tasks.csv", "report.html"}) {
+      if (!fs::exists(root / name)) continue;
+      throw InputError(
+          fmt::format("{} is not a campaign's folder, and its '{}' would be overwritten", root.string(), name));
+    }
+  }
+  return fs::canonical(root);
+}
+
+void withdraw(const fs::path& root, const fs::path& file) {
+  if (fs::is_symlink(root / file) || fs::hard_link_count(root / file) > 1) {
+    fs::remove(root / file);
+    return;
+  }
+  fs::path retired = root / "retired" / file;
+  while (fs::exists(retired)) retired += "~";
+  make_folder(retired.parent_path());
+  fs::rename(root / file, retired);
+}
+
+}  // namespace
+
+CampaignFolder::CampaignFolder(const fs::path& root) : root_(checked_root(root)), lock_(root_ / "campaign") {
+  if (!fs::exists(root_ / marker)) write_file(root_ / marker, "");
+}
+
+void CampaignFolder::link_data_sets(const Campaign& campaign) const {
+  const std::map<fs::path, TaskIndex>& wanted = campaign.data.well_files;
+  const auto product = [&](TaskIndex task) { return root_ / campaign.tasks[task].product(); };
+  make_folder(root_ / "data");
+  const std::vector<fs::path> present{fs::recursive_directory_iterator(root_ / "data"), {}};
+  for (const fs::path& path : std::views::reverse(present)) {  // A folder's contents come before it.
+    const fs::path file = path.lexically_relative(root_);
+    if (fs::is_directory(path)) {
+      if (fs::is_empty(path)) fs::remove(path);
+    } else if (path.extension() == ".h5" || path.filename() == "stats.yaml") {
+      const auto entry = wanted.find(file);
+      const bool made = entry != wanted.end() && fs::exists(product(entry->second));
+      if (made && fs::exists(path) && fs::equivalent(path, product(entry->second))) continue;
+      // A shard's name holds its identity, so this is a copy of the product, such as `cp -r` makes of a link.
+      if (made && path.extension() == ".h5") {
+        fs::remove(path);
+      } else {
+        withdraw(root_, file);
+      }
+    }
+  }
+  for (const auto& [file, task] : wanted) {
+    if (fs::exists(root_ / file) || !fs::exists(product(task))) continue;
+    make_folder((root_ / file).parent_path());
+    fs::create_hard_link(product(task), root_ / file);
+  }
+}
+
+}  // namespace phasecast::campaign

@@ -1,0 +1,82 @@
+#include "campaign/run/launch.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "campaign/tools/sample.hpp"
+#include "campaign/workers.hpp"
+#include "core/files.hpp"
+
+namespace phasecast::campaign {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t sampled_points = 8;
+
+bool needs_the_solvers_check(const Point& point) {
+  const SimulationConfig& config = point.config;
+  return config.stepping.method != Method::adaptive || config.initial.composition.empty() || point.resources.ranks > 1;
+}
+
+void check_simulation(const Task& task, Resources resources) {
+  std::string name = fs::temp_directory_path() / "phasecast-check-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw InputError(system_failure("create", name));
+  const fs::path folder = name, job = folder / "job.json", log = folder / "log.txt";
+  write_file(job, task.job);
+  const int code =
+      wait_for(start(launch({"simulate", job, "--out", folder / "out.h5", "--check"}, resources, log))).exit_code;
+  std::string cause = failure_cause(log, 0, code);
+  fs::remove_all(folder);
+  if (cause.starts_with(name)) cause.erase(0, cause.find(": ", name.size()) + 2);
+  if (code == 0) return;
+  throw Error(fmt::format("data: {}: {}", task.label, cause),
+              code == static_cast<int>(ExitCode::bad_input) ? ExitCode::bad_input : ExitCode::failure);
+}
+
+}  // namespace
+
+Command launch(const std::vector<std::string>& arguments, Resources resources, const fs::path& log) {
+  const std::string threads = std::to_string(resources.threads), ranks = std::to_string(resources.ranks);
+  Command command{{}, log, {{"OMP_NUM_THREADS", threads}, {"MKL_NUM_THREADS", threads}, {"OMP_PROC_BIND", "false"}}};
+  if (resources.ranks > 1) {
+    // Left to bind, every mpirun would choose the same cores. On Ctrl-C it would kill its ranks before they checkpoint.
+    command.arguments = {PHASECAST_MPIRUN, "--bind-to",          "none", "--oversubscribe",
+                         "--host",         "localhost:" + ranks, "-n",   ranks};
+    command.shielded = true;
+    command.environment.insert(command.environment.end(), {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
+                                                           {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
+                                                           {"OMPI_MCA_pml", "ob1"},
+                                                           {"OMPI_MCA_btl", "^tcp,openib,ofi,uct"},
+                                                           {"OMPI_MCA_mpi_yield_when_idle", "1"}});
+  }
+  command.arguments.push_back(driver_path());
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
+void check_programs(const TaskGraph& tasks) {
+  bool learns = false, launches = false;
+  for (TaskIndex task = 0; task < tasks.size(); ++task) {
+    learns |= tasks[task].stage == Stage::train;
+    launches |= tasks[task].resources.ranks > 1;
+  }
+  worker_path(Worker::solver);
+  if (learns) worker_path(Worker::learn);
+  if (launches) require_program(PHASECAST_MPIRUN, "mpirun");
+}
+
+void check_simulations(const Campaign& campaign, const std::vector<bool>& finished, Thoroughness thoroughness) {
+  std::vector<const Task*> doubtful;
+  for (const Point& point : campaign.data.points) {
+    const TaskIndex task = point.trajectories.front().task;
+    if (!finished[task] && needs_the_solvers_check(point)) doubtful.push_back(&campaign.tasks[task]);
+  }
+  const bool all = thoroughness == Thoroughness::all;
+  for (const std::size_t index : spread(doubtful.size(), all ? doubtful.size() : sampled_points)) {
+    check_simulation(*doubtful[index], all ? doubtful[index]->resources : Resources{});
+  }
+}
+
+}  // namespace phasecast::campaign

@@ -1,0 +1,113 @@
+#include "campaign/run/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "campaign/workers.hpp"
+#include "core/files.hpp"
+
+namespace phasecast::campaign {
+namespace {
+
+constexpr int killed_by_signal = 128;
+
+sigset_t held_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGUSR1}) sigaddset(&signals, signal);
+  return signals;
+}
+
+// The driver has one thread, so its child may allocate before it executes.
+[[noreturn]] void run_child(const Command& command, int log, pid_t parent) {
+  try {
+    const sigset_t signals = held_signals();
+    sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+    prctl(PR_SET_PDEATHSIG, SIGUSR1);
+    if (getppid() != parent) _exit(static_cast<int>(ExitCode::stopped));
+    if (command.shielded) setpgid(0, 0);
+    dup2(Descriptor("/dev/null", O_RDONLY).number(), STDIN_FILENO);
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    flock(log, LOCK_EX);
+    for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+    if (!command.folder.empty()) std::filesystem::current_path(command.folder);
+    execute(command.arguments);
+  } catch (const std::exception& error) {
+    _exit(report(error));
+  }
+}
+
+double seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+}
+
+Ending wait_with(pid_t process, int options) {
+  int status = 0;
+  rusage usage{};
+  const pid_t ended = wait4(process, &status, options, &usage);
+  return {ended, WIFSIGNALED(status) ? killed_by_signal + WTERMSIG(status) : WEXITSTATUS(status),
+          seconds(usage.ru_utime) + seconds(usage.ru_stime)};
+}
+
+}  // namespace
+
+pid_t start(const Command& command) {
+  const Descriptor log(command.log, O_WRONLY | O_CREAT | O_APPEND);
+  std::signal(SIGCHLD, SIG_DFL);  // If our parent ignored it, exit codes would be discarded.
+  const pid_t parent = getpid(), child = fork();
+  if (child < 0) throw Error(system_failure("start", command.arguments.front()));
+  if (child == 0) run_child(command, log.number(), parent);
+  return child;
+}
+
+std::optional<Ending> collect_ended() {
+  const Ending ending = wait_with(-1, WNOHANG);
+  return ending.process > 0 ? std::optional(ending) : std::nullopt;
+}
+
+Ending wait_for(pid_t process) { return wait_with(process, 0); }
+
+std::string failure_cause(const std::filesystem::path& log, std::size_t skipped, int exit_code) {
+  constexpr std::string_view marker = "phasecast: error: ";
+  std::ifstream stream(log);
+  stream.seekg(static_cast<std::streamoff>(skipped));
+  std::string last;
+  for (std::string line; std::getline(stream, line);) {
+    if (const std::size_t place = line.find(marker); place != std::string::npos)
+      return line.substr(place + marker.size());
+    if (line.find_first_not_of(" -") != std::string::npos) last = line;
+  }
+  if (exit_code > killed_by_signal)
+    return fmt::format("ended by a signal: {}", strsignal(exit_code - killed_by_signal));
+  return fmt::format("exit code {}{}{}", exit_code, last.empty() ? "" : ": ", last);
+}
+
+void hold_signals() {
+  const sigset_t signals = held_signals();
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+}
+
+bool await_event(std::chrono::milliseconds timeout) {
+  const sigset_t signals = held_signals();
+  const timespec limit{timeout.count() / 1000, timeout.count() % 1000 * 1'000'000};
+  const int signal = sigtimedwait(&signals, nullptr, &limit);
+  return signal > 0 && signal != SIGCHLD;
+}
+
+int available_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace phasecast::campaign

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "campaign/plan/task.hpp"
+
+namespace phasecast::campaign {
+
+/// Hands out unfinished tasks once their inputs are finished, the head of the longest chain first.
+class TaskQueue {
+ public:
+  /// A task that wants more than `cores` takes them all.
+  TaskQueue(const TaskGraph& tasks, const std::vector<bool>& finished, int cores);
+
+  int cores_of(TaskIndex task) const;
+
+  /// The most urgent task that is ready and fits.
+  std::optional<TaskIndex> take(int free_cores);
+
+  /// Releases the tasks that waited for this one. Those that need a failed task are never handed out.
+  void finish(TaskIndex task);
+
+ private:
+  void make_ready(TaskIndex task);
+
+  const TaskGraph& tasks_;
+  int cores_;
+  std::vector<std::vector<TaskIndex>> dependents_;
+  std::vector<std::size_t> inputs_missing_;
+  std::vector<double> chain_seconds_;  ///< From a task's start to the campaign's end.
+  std::map<int, std::priority_queue<std::pair<double, TaskIndex>>> ready_;  ///< By cores.
+};
+
+}  // namespace phasecast::campaign
