@@ -13,6 +13,9 @@ data:
   ternary:
     label: Ternary
     split: *split
+  ternary_more:
+    label: Four more ternary runs
+    split: {train: [2, 3, 4, 5]}
   ternary_256:
     label: Ternary 256×256
     simulation: {grid: {size: [256, 256]}, time: &from_500 {save_from: 500}}
@@ -52,6 +55,11 @@ models:
     <<: *lstm
     label: LSTM, 75 epochs
     training: {<<: *window, epochs: 75}
+  lstm_more:
+    label: LSTM, more data
+    data: ternary_more
+    training: {from: 500, updates: 2000, learning_rate: 2e-3, schedule: cosine}
+    seeds: 3
   no_autoencoder:
     <<: *lstm
     label: LSTM, no autoencoder
@@ -163,6 +171,22 @@ studies:
     protocol: [same_trajectory, unseen]
     metrics: [picture_mse]
     show: []
+  more_data:
+    <<: *one_step
+    title: More data, one frame ahead
+    text: The same network after 2000 updates on four whole trajectories, with a falling learning rate.
+    models: [*ternary_lstm, lstm_more]
+    data: [ternary, thirds]
+    protocol: unseen
+    show: []
+  more_data_rollout:
+    <<: *rollout
+    title: More data, twenty frames ahead
+    models: [*ternary_lstm, lstm_more]
+    data: ternary
+    protocol: unseen
+    metrics: [picture_mse]
+    show: []
   restart:
     kind: restart
     title: Restarting the solver from a forecast (Fig. 10)
@@ -225,6 +249,14 @@ claims:
   - <<: *one_step_bound
     says: It does after 75 epochs.
     model: {name: lstm_75, data: ternary}
+  - &more_data_bound
+    <<: *one_step_bound
+    says: It does with more data, on unseen trajectories.
+    source: Our training
+    study: more_data
+    protocol: unseen
+    model: lstm_more
+    data: ternary
   - <<: *one_step_bound
     says: One frame ahead, the binary error stays under 1e-2.
     source: Fig. 6a
@@ -239,14 +271,15 @@ claims:
   - <<: *rollout_bound
     says: It does after 75 epochs.
     model: {name: lstm_75, data: ternary}
-  - &transfer_bound
-    says: At a new composition, the error stays under 5e-3.
+  - {<<: *more_data_bound, study: more_data_rollout, below: 1e-2}
+  - says: At a new composition, the error stays under 5e-3.
     source: Fig. 12a
     study: transfer
     model: {name: cells, network.cell: lstm}
     data: thirds
     over: peak
     below: 5e-3
+  - {<<: *more_data_bound, data: thirds, below: 5e-3}
   - says: The first frame of a ternary rollout has an error of at most 2e-3.
     source: Sec. IV.4
     study: rollout_training

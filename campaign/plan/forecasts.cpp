@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <set>
 
 #include "campaign/plan/jobs.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 using learn::EvaluationSettings;
 
-bool before(double time, double limit) { return time < limit && !same_time(time, limit); }
+bool before(double time, double limit) { return time < limit && (std::isinf(limit) || !same_time(time, limit)); }
 
 EvaluationSettings read_evaluation(const Setting& entry, StudyKind kind) {
   const std::string protocol(name_of(kind == StudyKind::restart ? StudyKind::rollout : kind, study_kinds));
@@ -82,9 +83,10 @@ class Timetable {
 
  private:
   bool leaks(double last_input) const {
-    const std::optional<double>& trained_to = test_.model->training.to;
-    return test_.protocol == Protocol::same_trajectory &&
-           (!trained_to || before(last_input + network_.interval, *trained_to));
+    return std::ranges::any_of(test_.trajectories, [&](const Trajectory& trajectory) {
+      const auto trained = test_.model->trained_until.find(trajectory.task);
+      return trained != test_.model->trained_until.end() && before(last_input + network_.interval, trained->second);
+    });
   }
 
   const Case& test_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "campaign/plan/jobs.hpp"
@@ -109,6 +110,10 @@ TrainedModel plan_model(Tag tag, const Setting& settings, const std::vector<Poin
   }
   check_inheritance(model, parent, settings);
   TrainingJob job = training_job(model, settings);
+  if (parent != nullptr) model.trained_until = parent->trained_until;
+  for (const TaskIndex shard : job.train) {
+    model.trained_until[shard] = std::max(model.trained_until[shard], model.training.to.value_or(INFINITY));
+  }
   for (const std::int64_t seed : read_seeds(settings, model.training)) {
     job.training.seed = seed;
     if (parent != nullptr) job.start_from = parent_task(*parent, seed, settings["start_from"]);
@@ -141,6 +146,8 @@ void check_fit(const TrainedModel& model, const Point& point, const Setting& set
   const Model& physics = model.points.front()->config.model;
   if (point.config.model.fields() != physics.fields()) refuse(fmt::format("it is for {} alloys", physics.kind()));
   if (point.config.grid.dimensions != 2) refuse("the networks work in two dimensions");
+  const auto* wells = std::get_if<DoubleWell>(&point.config.model.free_energy);
+  if (wells != nullptr && (wells->low < 0 || wells->high > 1)) refuse("its wells must lie between 0 and 1");
 }
 
 }  // namespace phasecast::campaign

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "campaign/plan/data_sets.hpp"
@@ -19,6 +20,9 @@ struct TrainedModel : Tag {
   std::vector<const Point*> points;  ///< What its `data` names, held-out points included.
   std::string data_label;
   std::vector<Replica> replicas;
+
+  /// For each simulation that it or a model it started from has trained on, when the training times end.
+  std::map<TaskIndex, double> trained_until;
 };
 
 /// Reads the section `models`, and adds their training to `tasks`.

@@ -84,8 +84,9 @@ std::set<Protocol> read_protocols(const Setting& setting) {
 }
 
 std::vector<Trajectory> trained_on(const TrainedModel& model, const Point& point) {
-  return std::ranges::find(model.points, &point) != model.points.end() ? point.in(Split::train)
-                                                                       : std::vector<Trajectory>{};
+  std::vector<Trajectory> seen = point.trajectories;
+  std::erase_if(seen, [&](const Trajectory& trajectory) { return !model.trained_until.contains(trajectory.task); });
+  return seen;
 }
 
 /// A sweep's points that the protocol has no trajectory for are passed over, but a whole data set is not.

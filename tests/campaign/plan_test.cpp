@@ -114,6 +114,10 @@ TEST(Plan, SameTrajectoryTestsOnlyAfterTheTrainingTimes) {
   EXPECT_EQ(test.trajectories.front().split, Split::train);
   EXPECT_THAT(planning({protocol, "studies.ahead.from=80"}), refuses("trained on t = 90"));
   EXPECT_THAT(planning({protocol, "models.cells.training={}"}), refuses("training.to"));
+  const std::string tuned =
+      "models.tuned={data: alloys, start_from: {name: cells, network.cell: gru}, training: {to: 50}}";
+  EXPECT_THAT(planning({protocol, tuned, "studies.ahead.models=tuned", "studies.ahead.from=60"}),
+              refuses("trained on t = 70"));
 }
 
 TEST(Plan, FineTuningStartsFromTheParentsOwnSeed) {
