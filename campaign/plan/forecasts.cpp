@@ -71,7 +71,9 @@ class Timetable {
   std::vector<double> scored_times(const EvaluationSettings& evaluation, double to) const {
     std::vector<double> times;
     const double stride = evaluation.every.value_or(network_.interval), first = test_.from + network_.interval;
-    for (double time = first; !before(to, time); time = first + stride * static_cast<double>(times.size())) {
+    while (true) {
+      const double time = first + stride * static_cast<double>(times.size());
+      if (before(to, time)) break;
       if (times.size() == stored_.size()) entry_["every"].fail("is shorter than the time between stored frames");
       check_stored(time, before(end(), time) ? "to" : "every");
       if (evaluation.kind == learn::Protocol::one_step) check_inputs(time - network_.interval, "every");

@@ -18,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Extent {
-  double low = INFINITY;
-  double high = -INFINITY;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
 
   void include(double value) {
     low = std::min(low, value);
@@ -157,6 +157,7 @@ Figure Figures::add(const std::string& study, const TriangleMap& map) {
     table += fmt::format("{},{},{:.12g},{}{}\n", marker.a, marker.b, 1 - marker.a - marker.b, marker.held_out,
                          tiled ? "" : fmt::format(",{}", marker.value));
   }
+  values["held_out"] = std::ranges::any_of(map.markers, &Marker::held_out);
   script_ += render_script("triangle.gp", values);
   return {name, map.caption};
 }

@@ -13,7 +13,7 @@ constexpr std::size_t most_lines = 7;
 std::string panel_title(const Study& study, const Case& test) {
   if (study.kind == StudyKind::microstructures) return "";
   if (study.kind == StudyKind::learning) return study.combine ? "" : test.model->data_label;
-  const std::string protocol = test.protocol == Protocol::unseen ? "unseen trajectories" : "same trajectory";
+  const char* protocol = test.protocol == Protocol::unseen ? "unseen trajectories" : "same trajectory";
   if (study.combine) return protocol;
   return fmt::format("{}{} · {}", test.point->description(), test.point->held_out ? " (held out)" : "", protocol);
 }

@@ -57,19 +57,28 @@ bool is_error(Metric metric) {
 }
 
 std::string describe_method(const Study& study) {
-  static const std::vector<std::string_view> methods{
-      "The first trajectory of each simulation.",
-      "Loss after each epoch. The baselines are scored on the training windows.",
-      "Each forecast is one interval ahead of true frames.",
-      "From true frames up to t = {}, each forecast is fed the forecasts before it.",
-      "From true frames up to t = {}, a predictor leaps some frames; its last, projected onto valid compositions, "
-      "starts the solver. The truth is the solver started from the last true frame.",
-      "From true frames up to t = {}, leaps alternate with stretches of the solver. Time saved and speed-up compare "
-      "measured seconds with those of the adaptive solver alone."};
   const double from = study.cases.front().from;
   const bool shared = std::ranges::all_of(study.cases, [&](const Case& test) { return test.from == from; });
-  const std::string_view method = name_of(study.kind, methods);
-  return fmt::format(fmt::runtime(method), shared ? fmt::format("{}", from) : "each model's start");
+  const std::string start = shared ? fmt::format("From true frames up to t = {}, ", from) : "From true frames, ";
+  switch (study.kind) {
+    case StudyKind::microstructures:
+      return "The first trajectory of each simulation.";
+    case StudyKind::learning:
+      return "Loss after each epoch. The baselines are scored on the same windows.";
+    case StudyKind::one_step:
+      return "Each forecast is one interval ahead of true frames.";
+    case StudyKind::rollout:
+      return start + "each forecast is fed the forecasts before it.";
+    case StudyKind::restart:
+      return start +
+             "a predictor leaps some frames; its last, projected onto valid compositions, starts the solver. "
+             "The truth is the solver started from the last true frame.";
+    case StudyKind::alternation:
+      return start +
+             "a predictor's leaps alternate with stretches of the solver. Time saved and speed-up compare "
+             "measured seconds with those of the solver alone.";
+  }
+  return "";
 }
 
 }  // namespace phasecast::campaign

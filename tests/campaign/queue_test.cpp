@@ -59,12 +59,14 @@ TEST(TaskQueue, AFailureStopsOnlyItsDependentsAndASecondRunDoesTheRest) {
 }
 
 TEST(TaskQueue, UnevenTasksKeepTheCoresBusy) {
-  std::mt19937 random(1);
-  const TaskGraph tasks = random_graph(random, 2, 0);
-  double work = 0;
-  for (TaskIndex task = 0; task < tasks.size(); ++task) work += tasks[task].core_seconds;
-  std::vector<bool> finished(tasks.size());
-  EXPECT_GT(work / (8 * drain(tasks, finished, 8, tasks.size())), 0.97);
+  for (unsigned seed = 0; seed < 5; ++seed) {
+    std::mt19937 random(seed);
+    const TaskGraph tasks = random_graph(random, 2, 0);
+    double work = 0;
+    for (TaskIndex task = 0; task < tasks.size(); ++task) work += tasks[task].core_seconds;
+    std::vector<bool> finished(tasks.size());
+    EXPECT_GT(work / (8 * drain(tasks, finished, 8, tasks.size())), 0.97);
+  }
 }
 
 }  // namespace

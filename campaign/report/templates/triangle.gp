@@ -40,7 +40,6 @@ set bmargin at screen 0.02
 set tmargin at screen 0.98
 set xrange [-0.1 : 1.1]
 set yrange [-0.16 : 0.92]
-set key at screen 0.02, screen 0.96 left top Left reverse samplen 1
 
 set terminal svg size 560, 420 dynamic font "sans-serif,12" background "white"
 set output "{{ name }}.svg"
@@ -58,13 +57,15 @@ set cbrange [{{ lowest }} : {{ highest }}]
 set format cb "10^{" . "%L}"
 set cblabel {{ quoted(label) }} noenhanced
 set colorbox user origin screen 0.83, screen 0.16 size screen 0.025, screen 0.72
-stats $markers using 4 nooutput
+{% if held_out %}
+set label "Squares are held out" at screen 0.02, screen 0.94 font ",10"
+{% endif %}
 plot $markers using (X($1, $2)):($4 > 0 ? NaN : Y($1, $2)):3 with points pointtype 7 pointsize 2.4 palette notitle, \
   $markers using (X($1, $2)):($4 > 0 ? Y($1, $2) : NaN):3 with points pointtype 5 pointsize 2.2 palette notitle, \
-  keyentry with points pointtype 5 pointsize (STATS_max > 0 ? 1 : 0) linecolor rgb "#555B63" title (STATS_max > 0 ? "held out" : "")
+  $markers using (X($1, $2)):(Y($1, $2)):({{ length(markers) }} > 28 ? "" : sprintf("%.1e", $3)) with labels offset 0, -1.2 font ",9" notitle
 {% endif %}
 
-set terminal pdfcairo size 5.6in, 4.2in font "sans-serif,11" fontscale 0.62 pointscale 0.6
+set terminal pdfcairo size 5.6in, 4.2in font "sans-serif,11" fontscale 0.62 pointscale 0.8
 set output "{{ name }}.pdf"
 replot
 unset output
