@@ -11,10 +11,7 @@ namespace phasecast::learn {
 /// but not that of its distributions.
 class Random {
  public:
-  Random(std::uint64_t seed, std::uint64_t stream) {
-    std::seed_seq words{seed, seed >> 32, stream, stream >> 32};
-    engine_.seed(words);
-  }
+  Random(std::uint64_t seed, std::uint64_t stream) : engine_(seeded({seed, seed >> 32, stream, stream >> 32})) {}
 
   std::uint64_t below(std::uint64_t bound) { return engine_() % bound; }
 
@@ -27,7 +24,9 @@ class Random {
   }
 
  private:
-  std::mt19937_64 engine_;  // NOLINT(bugprone-random-generator-seed): the constructor seeds it.
+  static std::mt19937_64 seeded(std::seed_seq words) { return std::mt19937_64(words); }
+
+  std::mt19937_64 engine_;
 };
 
 }  // namespace phasecast::learn

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "core/store/data_set.hpp"
 
 namespace phasecast::learn {
@@ -20,6 +21,7 @@ std::string split_of(const std::filesystem::path& shard, const std::filesystem::
 }  // namespace
 
 Paths find_split(const Setting& paths, std::string_view split) {
+  if (!paths.present()) throw InputError(paths.key() + " is missing; name shards or folders in CONFIG or with --data");
   Paths found;
   for (const Setting& item : one_or_more(paths)) {
     const std::filesystem::path path = item.path();

@@ -31,7 +31,7 @@ struct Job {
   EvaluationSettings evaluation;
   Paths shards;
   ModelFile model;
-  std::optional<Forecaster> forecaster;
+  std::unique_ptr<Forecaster> forecaster;
   std::vector<std::size_t> forecasts;  ///< For each of this rank's shards; otherwise 0.
   Json inputs;
 };
@@ -44,8 +44,9 @@ Job read_job(const Communicator& world, const Setting& settings) {
   world.together([&] {
     settings.allow({"model", "data", "evaluation"});
     job.evaluation = read_evaluation(settings["evaluation"]);
+    if (!settings["model"].present()) throw InputError("model is missing; name a file in CONFIG or with --model");
     job.model = read_model_file(settings["model"].path());
-    job.forecaster.emplace(make_forecaster(job.model, settings["model"].path()));
+    job.forecaster = std::make_unique<Forecaster>(make_forecaster(job.model, settings["model"].path()));
     job.shards = find_split(settings["data"], "test");
     digests.resize(job.shards.size());
     job.forecasts.resize(job.shards.size());

@@ -77,7 +77,7 @@ Start start_from_fields(const ForecastOptions& options, const ModelFile& model) 
 
 std::size_t count_steps(double duration, double interval) {
   const double steps = std::round(duration / interval);
-  if (!(steps >= 1 && steps < Schedule::most_frames && same_time(steps * interval, duration))) {
+  if (std::isnan(steps) || steps < 1 || steps >= Schedule::most_frames || !same_time(steps * interval, duration)) {
     throw InputError(fmt::format("--duration {}: must be from 1 to {} whole steps of the model's interval, {}",
                                  duration, Schedule::most_frames - 1, interval));
   }

@@ -8,7 +8,6 @@ namespace phasecast::learn {
 namespace {
 
 void find_data(const Setting& data, TrainingJob& job) {
-  if (!data.present()) data.fail("is missing; name shards or a data set here or with --data");
   if (!data.is_map()) {
     job.train.shards = find_split(data, "train");
     job.valid.shards = find_validation(data);

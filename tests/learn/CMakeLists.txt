@@ -4,7 +4,8 @@ if(NOT TARGET phasecast-learn)
   return()
 endif()
 
-phasecast_test(learn_test SOURCES data_test.cpp settings_test.cpp PRIVATE phasecast::learn phasecast::yaml)
+phasecast_test(learn_test SOURCES data_test.cpp settings_test.cpp winograd_test.cpp
+  PRIVATE phasecast::kernels phasecast::learn phasecast::yaml)
 phasecast_test_program(network_probe SOURCES network_probe.cpp PRIVATE phasecast::learn)
 phasecast_pytest(test_networks.py)
 phasecast_pytest(test_training.py)

@@ -2,10 +2,12 @@
 
 import csv
 import json
+from pathlib import Path
 
 import h5py
 import numpy as np
 
+FIXTURES = Path(__file__).parent / "fixtures"
 TINY = {"filters": [4, 6], "hidden": 5}
 
 

@@ -1,12 +1,10 @@
 """The networks and their optimiser against an independent implementation that loads our files."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 import torch
 import torch_reference
-from learning import TINY, frames, losses, picture
+from learning import FIXTURES, TINY, frames, losses, picture
 from safetensors.torch import load_file, save_file
 
 NETWORKS = {
@@ -55,7 +53,7 @@ def test_outputs_and_gradients_match_pytorch(train, ternary, check_against_pytor
 
 
 def test_a_model_of_format_version_1_still_opens(check_against_pytorch):
-    check_against_pytorch(Path(__file__).parent / "fixtures/version_1.safetensors", 2, (8, 8), 3)
+    check_against_pytorch(FIXTURES / "version_1.safetensors", 2, (8, 8), 3)
 
 
 @pytest.mark.parametrize("schedule", ["constant", "cosine"])

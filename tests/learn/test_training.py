@@ -8,7 +8,7 @@ import time
 import h5py
 import numpy as np
 import pytest
-from learning import TINY, losses, rows, sets
+from learning import FIXTURES, TINY, losses, rows, sets
 from safetensors.numpy import load_file
 
 
@@ -68,6 +68,15 @@ def test_resumed_equals_uninterrupted(phasecast, train, ternary, unseen, tmp_pat
         for column in "train_loss", "valid_loss":
             assert losses(out, column).tolist() == losses(whole, column).tolist()
         assert sorted(file.name for file in out.parent.iterdir()) == ["model.loss.csv", "model.safetensors"]
+
+
+def test_a_checkpoint_of_format_version_1_still_resumes(train, tmp_path):
+    """The fixtures are one training: stopped on the way, and finished."""
+    out = tmp_path / "model.safetensors"
+    shutil.copy(FIXTURES / "version_1.checkpoint", out.with_suffix(".checkpoint"))
+    said = train(out, FIXTURES / "version_1.h5", network={"filters": [2], "hidden": 2}, training={"epochs": 20}).stderr
+    assert "20 of 20" not in said
+    assert_same_to_rounding(FIXTURES / "version_1.safetensors", out)
 
 
 def test_a_task_has_one_owner_and_its_checkpoint_one_meaning(phasecast, train, ternary, tmp_path):
