@@ -34,7 +34,7 @@ ModelFile earlier_model(const Setting& settings) {
   ModelFile model = read_model_file(file);
   const NetworkSettings network = read_network(settings["network"], model.network);
   const Json wanted = resolved(network), stored = resolved(model.network);
-  for (const char* key : {"cell", "filters", "hidden", "layers", "kernel", "representation"}) {
+  for (const char* key : {"cell", "filters", "hidden", "layers", "kernel", "representation", "initialisation"}) {
     if (wanted[key] == stored[key]) continue;
     settings["network"][key].fail(fmt::format("is {} in {}, and cannot change", stored[key].dump(), file.string()));
   }

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import time
 from pathlib import Path
 
 import h5py
@@ -15,6 +16,12 @@ def sets(settings):
     """--set options, with __ in a key for a dot."""
     pairs = (f"{key.replace('__', '.')}={json.dumps(value, default=str)}" for key, value in settings.items())
     return [word for pair in pairs for word in ("--set", pair)]
+
+
+def wait_for(file, process):
+    while not file.exists():
+        assert process.poll() is None
+        time.sleep(0.002)
 
 
 def rows(path):

@@ -2,13 +2,15 @@
 
 import json
 import shutil
+import signal
+import subprocess
 
 import h5py
 import numpy as np
 import pytest
 import torch
 import torch_reference
-from learning import TINY, frames, losses, picture, rows, sets
+from learning import TINY, frames, losses, picture, rows, sets, wait_for
 
 
 @pytest.fixture
@@ -151,6 +153,19 @@ def test_an_evaluation_is_reused_only_for_the_same_inputs(evaluate, ternary, uns
     assert "evaluation.steps was not set, and is now 2" in evaluate(unseen, code=2, steps=2)
     assert "data.0 differ" in evaluate(ternary, code=2)
     assert table.stat().st_mtime_ns == written
+
+
+def test_a_stopped_evaluation_does_only_what_is_left(phasecast, evaluate, simulate, model, ternary, tmp_path):
+    data, out = [ternary, simulate("long.h5", time__end=5000)], tmp_path / "scores"
+    with subprocess.Popen(phasecast.command("evaluate", "--model", model, "--data", *data, "--out", out)) as process:
+        first = out / "evaluation.work/0.json"
+        wait_for(first, process)
+        process.send_signal(signal.SIGUSR1)
+    assert process.returncode == 75 and not (out / "scores.csv").exists()
+    first.write_text(first.read_text().replace("ternary", "kept"))
+    resumed, whole = (evaluate(data, name) / "scores.csv" for name in ("scores", "whole"))
+    assert resumed.read_text() == whole.read_text().replace("ternary", "kept")
+    assert sorted(file.name for file in out.iterdir()) == ["evaluation.json", "scores.csv"]
 
 
 def test_impossible_evaluations_are_refused(evaluate, ternary, binary, tmp_path):

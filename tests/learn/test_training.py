@@ -3,12 +3,11 @@
 import shutil
 import signal
 import subprocess
-import time
 
 import h5py
 import numpy as np
 import pytest
-from learning import FIXTURES, TINY, losses, rows, sets
+from learning import FIXTURES, TINY, losses, rows, sets, wait_for
 from safetensors.numpy import load_file
 
 
@@ -43,9 +42,7 @@ def interrupt(phasecast, out, data, stop, while_running=lambda: None):
     """Starts a training, and signals it once it has a checkpoint."""
     command = phasecast.command("train", "--out", out, "--checkpoint-every", 0, *sets({**LONG, "data": data}))
     with subprocess.Popen(command) as process:
-        while not out.with_suffix(".checkpoint").exists():
-            assert process.poll() is None
-            time.sleep(0.002)
+        wait_for(out.with_suffix(".checkpoint"), process)
         process.send_signal(signal.SIGSTOP)
         try:
             while_running()
