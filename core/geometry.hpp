@@ -35,6 +35,17 @@ struct Block {
   Index cells() const { return volume(size); }
 };
 
+/// Calls visit(global position) for a block's cells, in the order of its arrays.
+template <class Visit>
+void for_each_cell(const Block& block, const Visit& visit) {
+  for (Index x = 0; x < block.size[0]; ++x) {
+    for (Index y = 0; y < block.size[1]; ++y) {
+      for (Index z = 0; z < block.size[2]; ++z)
+        visit(Extents{block.offset[0] + x, block.offset[1] + y, block.offset[2] + z});
+    }
+  }
+}
+
 /// The independent compositions (A, and B if ternary) of a whole grid at one time.
 struct Frame {
   Extents size{1, 1, 1};

@@ -25,3 +25,16 @@ phasecast_library(simulate
   PRIVATE phasecast::recorder phasecast::store phasecast::yaml CLI11::CLI11 muparser::muparser)
 
 phasecast_program(phasecast-solver SOURCES main.cpp PRIVATE phasecast::simulate)
+
+pkg_check_modules(PETSc ${PHASECAST_OPTIONAL} IMPORTED_TARGET PETSc)
+if(PETSc_FOUND)
+  phasecast_program(phasecast-implicit NUMERICS
+    SOURCES
+      implicit/implicit.cpp
+      implicit/jacobian.cpp
+      implicit/main.cpp
+      implicit/petsc.cpp
+      implicit/petsc_grid.cpp
+      implicit/preconditioner.cpp
+    PRIVATE phasecast::simulate phasecast_kokkos PkgConfig::PETSc)
+endif()

@@ -5,7 +5,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_custom_target(test-programs)
 
 set(test_environment
-  OMPI_MCA_btl=self,sm OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
+  UCX_MEM_EVENTS=no OMPI_MCA_btl=self,sm OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
 set(test_launcher ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none)
 execute_process(COMMAND id -u OUTPUT_VARIABLE user_id OUTPUT_STRIP_TRAILING_WHITESPACE)
 if(user_id EQUAL 0)
@@ -46,7 +46,9 @@ function(phasecast_pytest file)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(solver)
 add_subdirectory(learn)
 add_subdirectory(store)
 add_subdirectory(analysis)
 add_subdirectory(campaign)
+add_subdirectory(bench)

@@ -11,7 +11,6 @@ namespace {
 
 constexpr double most_cells_per_axis = 1 << 20;
 constexpr double most_cells = 0x1p36;
-constexpr double default_tolerance = 2e-6;
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
 constexpr std::array<std::string_view, 2> field_names{"A", "B"};
 const std::vector<std::string_view> boundary_names{"periodic", "no_flux"};
@@ -132,7 +131,7 @@ SteppingConfig read_stepping(const Setting& section) {
   };
   const bool euler = stepping.method == Method::euler;
   stepping.tolerance = only_if(!euler, "tolerance", "adaptive or implicit")
-                           .number_or(default_tolerance, {.lowest = 1e-12, .highest = 1e-2});
+                           .number_or(stepping.tolerance, {.lowest = 1e-12, .highest = 1e-2});
   if (const Setting step = only_if(euler, "step", "euler"); step.present()) stepping.step = step.number(positive);
   stepping.petsc_options = only_if(stepping.method == Method::implicit, "petsc", "implicit").text_or("");
   return stepping;

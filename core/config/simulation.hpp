@@ -28,9 +28,9 @@ enum class Method { adaptive, euler, implicit };
 
 struct SteppingConfig {
   Method method = Method::adaptive;
-  double tolerance = 0;        ///< Adaptive and implicit: RMS error in composition per step.
-  std::optional<double> step;  ///< Euler: the longest step; a stable one if unset.
-  std::string petsc_options;   ///< Implicit.
+  double tolerance = 2e-6;       ///< Adaptive and implicit: RMS error in composition per step.
+  std::optional<double> step{};  ///< Euler: the longest step; a stable one if unset.
+  std::string petsc_options{};   ///< Implicit.
 };
 
 struct SimulationConfig {

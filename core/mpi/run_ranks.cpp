@@ -13,7 +13,7 @@ void skip_discovery_when_alone() {
   constexpr std::array launcher_variables{"PMIX_RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_STEP_ID"};
   if (std::ranges::any_of(launcher_variables, [](const char* name) { return std::getenv(name) != nullptr; })) return;
   setenv("OMPI_MCA_pml", "ob1", 0);
-  setenv("OMPI_MCA_btl", "self", 0);
+  setenv("OMPI_MCA_btl", "self", 1);
   setenv("OMPI_MCA_osc", "^ucx", 0);
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
 }

@@ -5,13 +5,6 @@
 namespace phasecast {
 namespace {
 
-/// The cell of an axis of `size` that index `ghost` stands for. Mirrors repeat, so any depth works.
-Index image_of(Index ghost, Index size, bool periodic) {
-  const Index period = periodic ? size : 2 * size;
-  const Index phase = (ghost % period + period) % period;
-  return phase < size ? phase : period - 1 - phase;
-}
-
 Index ghost_index(int side, Index layer, Index size) { return side == 0 ? -1 - layer : size + layer; }
 
 Box with(Box box, int axis, Interval range) {
@@ -35,6 +28,12 @@ void for_message_rows(const Field<T>& field, const Layout& layout, const Box& bo
 }
 
 }  // namespace
+
+Index image_of(Index ghost, Index size, bool periodic) {
+  const Index period = periodic ? size : 2 * size;
+  const Index phase = (ghost % period + period) % period;
+  return phase < size ? phase : period - 1 - phase;
+}
 
 Halo::Halo(const Communicator& ranks, const Partition& partition, const Layout& layout)
     : ranks_(ranks), layout_(layout) {

@@ -10,6 +10,9 @@
 
 namespace phasecast {
 
+/// The cell of an axis of `size` that index `ghost` stands for. Mirrors repeat, so any depth works.
+Index image_of(Index ghost, Index size, bool periodic);
+
 /// Fills ghost cells, corners included: from neighbouring ranks, around a periodic axis, or by mirroring at a wall.
 class Halo {
  public:

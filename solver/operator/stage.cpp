@@ -1,6 +1,6 @@
-// The loop where a run spends its time. One pass along a row does a stage's three sweeps, each a
-// slice behind the one before: potentials, residuals, then smoothing and the update. Neighbours
-// along the row come from shuffling registers, so every load is aligned and happens once.
+// The loop where a run spends its time. One pass over a tile does a stage's three sweeps, each a
+// slice behind the one before: potentials, residuals, then smoothing and the update. Only the latest
+// slices of the intermediates exist. Neighbours along a row come from shuffles, so every load is aligned.
 
 #include "solver/operator/stage.hpp"
 
@@ -41,23 +41,16 @@ struct Window {
 
 Pack load(const float* from) { return Pack::load_aligned(from); }
 
-/// Gives the pack at `place` and puts `pack` there.
-Pack swap_in(float* place, const Pack& pack) {
-  const Pack old = load(place);
-  pack.store_aligned(place);
-  return old;
-}
-
-/// The two latest slices or rows of an intermediate. Fields alternate pack by pack.
+/// The three latest slices or rows of an intermediate. Its fields alternate pack by pack.
 struct Recent {
-  float* older;
-  float* newer;
+  float* before;
+  float* centre;
+  float* after;
 
-  Recent from(Index offset) const { return {older + offset, newer + offset}; }
-  void advance() { std::swap(older, newer); }
+  static Recent spaced(float* first, Index stride) { return {first, first + stride, first + 2 * stride}; }
+  Recent from(Index offset) const { return {before + offset, centre + offset, after + offset}; }
+  void advance() { before = std::exchange(centre, std::exchange(after, before)); }
 };
-
-enum class Work { potentials_only, first_stage, later_stage };
 
 template <int Dim, int N, bool Variable>
 class TileSweep {
@@ -67,7 +60,8 @@ class TileSweep {
 
  public:
   __attribute__((flatten)) static void run(const Stage& stage, const Layout& layout, const Box& tile, float* scratch) {
-    TileSweep(stage, layout, tile).sweep(tile, scratch);
+    const TileSweep sweep(stage, layout, tile);
+    stage.first ? sweep.template through<true>(tile, scratch) : sweep.template through<false>(tile, scratch);
   }
 
  private:
@@ -77,115 +71,112 @@ class TileSweep {
         stored_(tile[columns]),
         swept_{std::max(stored_.begin - lanes, -layout.ghosts),
                std::min(stored_.end + lanes, layout.row_stride - layout.ghosts)},
-        scratch_row_(N * (swept_.size() + 2 * lanes)),
-        minus_kappa_(tabulate<entries>([&](int entry) { return Pack(stage.minus_kappa[entry]); })),
-        mobility_(tabulate<entries>([&](int entry) { return Pack(stage.mobility_scale * stage.mobility[entry]); })) {}
+        scratch_row_(N * (swept_.size() + lanes)) {}
 
-  void sweep(const Box& tile, float* scratch) const {
+  template <bool First>
+  void through(const Box& tile, float* scratch) const {
     constexpr Index row_lag = Dim == 3 ? 1 : 0;
     const Interval outer_rows = tile[rows].grown(2 * row_lag), inner_rows = tile[rows].grown(row_lag);
     const Index slice_size = outer_rows.size() * scratch_row_;
     scratch += N * (lanes - swept_.begin);
-    Recent potentials{scratch, scratch + slice_size}, residuals = potentials.from(2 * slice_size);
-    Recent half_smoothed{scratch + 4 * slice_size, scratch + 4 * slice_size + scratch_row_};
-    for (Index slice = tile[slices].begin - (stage_.first ? 1 : 3); slice <= tile[slices].end; ++slice) {
+    Recent mu = Recent::spaced(scratch, slice_size);
+    // The newest residuals replace the oldest potentials, whose cache lines have just been read.
+    Recent residuals{scratch + 3 * slice_size, scratch + 4 * slice_size, mu.before};
+    Recent smoothed_rows = Recent::spaced(scratch + 5 * slice_size, scratch_row_);
+    for (Index slice = tile[slices].begin - 3; slice <= tile[slices].end; ++slice) {
       for (Index row = outer_rows.begin; row < outer_rows.end; ++row) {
-        const Index at = layout_.offset(slice, row), place = (row - outer_rows.begin) * scratch_row_;
-        const bool inner = slice >= tile[slices].begin - 1 && row >= inner_rows.begin && row < inner_rows.end;
-        const bool update = slice > tile[slices].begin && row - row_lag >= tile[rows].begin;
-        const Rings rings{potentials.from(place), residuals.from(place), half_smoothed};
-        if (stage_.first) {
-          if (inner) along_row<Work::first_stage>(at, rings, update);
-        } else if (inner) {
-          along_row<Work::later_stage>(at, rings, update);
-        } else {
-          along_row<Work::potentials_only>(at, rings, false);
-        }
-        half_smoothed.advance();
+        const Index place = (row - outer_rows.begin) * scratch_row_;
+        if constexpr (!First) write_potentials(layout_.offset(slice + 1, row), mu.after + place);
+        if (slice < tile[slices].begin - 1 || row < inner_rows.begin || row >= inner_rows.end) continue;
+        write_residuals<First>(layout_.offset(slice, row), mu.from(place), residuals.after + place);
+        if (slice <= tile[slices].begin) continue;
+        if constexpr (Dim == 3) write_smoothed(residuals.from(place), smoothed_rows.after);
+        if (row - row_lag >= tile[rows].begin)
+          update<First>(layout_.offset(slice - 1, row - row_lag), Dim == 3 ? smoothed_rows : residuals);
+        smoothed_rows.advance();
       }
-      potentials.advance();
-      residuals.advance();
+      mu = {mu.centre, mu.after, residuals.before};
+      residuals = {residuals.centre, residuals.after, mu.before};
     }
   }
 
-  struct Rings {
-    Recent potentials;     ///< Slices.
-    Recent residuals;      ///< Slices.
-    Recent half_smoothed;  ///< Rows, in 3D.
-  };
-
-  /// Potentials in the slice after the row at `at`, residuals in that row, and the update behind it.
-  template <Work What>
-  void along_row(Index at, const Rings& rings, bool update) const {
-    const Index ahead = at + layout_.slice_stride;
-    const Index behind = at - layout_.slice_stride - (Dim == 3 ? layout_.row_stride : 0);
-    const Interval stored = update ? stored_ : Interval{swept_.end, swept_.end};
-    Vector<Window, N> x_ahead, mu_here, smoothed;
-    for (int f = 0; f < N && What != Work::first_stage; ++f) {
-      x_ahead[f].push(load(stage_.x[f] + ahead + swept_.begin - lanes));
-      x_ahead[f].push(load(stage_.x[f] + ahead + swept_.begin));
-      mu_here[f].push(load(rings.potentials.newer + N * swept_.begin + f * lanes));
-    }
-    for (Index k = swept_.begin; k < swept_.end; k += lanes) {
-      Packs residual = tabulate<N>([&](int f) { return load(stage_.system[system.residual() + f] + at + k); });
-      if constexpr (What != Work::first_stage) {
-        const auto x = tabulate<N>([&](int f) {
-          const float* centre = stage_.x[f] + ahead + k;
-          x_ahead[f].push(load(centre + lanes));
-          return star(x_ahead[f], load(centre - layout_.slice_stride), load(centre + layout_.slice_stride), centre,
-                      layout_.row_stride);
-        });
-        const Packs mu_ahead = potentials(x, ahead + k);
-        const auto mu = tabulate<N>([&](int f) {
-          const Index place = N * k + f * lanes;
-          const float* centre = rings.potentials.newer + place;
-          mu_here[f].push(load(centre + N * lanes));
-          const Pack mu_behind = swap_in(rings.potentials.older + place, mu_ahead[f]);
-          return star(mu_here[f], mu_behind, mu_ahead[f], centre, What == Work::later_stage ? scratch_row_ : 0);
-        });
-        if constexpr (What == Work::potentials_only) continue;
-        residual = add_flux(tabulate<N>([&](int f) { return residual[f] - x[f].before[1]; }), mu, at + k);
-      }
-      PHASECAST_UNROLL
-      for (int f = 0; f < N; ++f) {
-        const Pack across_slices = smooth_across(rings.residuals.from(N * k + f * lanes), residual[f]);
-        smoothed[f].push(Dim == 3 ? smooth_across(rings.half_smoothed.from(N * k + f * lanes), across_slices)
-                                  : across_slices);
-      }
-      if (k > stored.begin) finish<What>(smoothed, behind + k - lanes);
-    }
-    if (update && stored.end == swept_.end) {
-      for (int f = 0; f < N; ++f) smoothed[f].push(Pack(0.0F));
-      finish<What>(smoothed, behind + swept_.end - lanes);
-    }
+  /// Loads a pack that this stage has not yet touched, and asks for the one a row on. Rows are too
+  /// short, and arrays too many, for the hardware's prefetchers.
+  Pack stream(const float* from) const {
+    __builtin_prefetch(from + layout_.row_stride);
+    return load(from);
   }
 
-  static Star<Pack, Dim> star(const Window& row, const Pack& before, const Pack& after, const float* centre,
+  static Index in_scratch(Index column, int field) { return N * column + field * lanes; }
+
+  static void store(const Packs& packs, float* scratch, Index column) {
+    PHASECAST_UNROLL
+    for (int f = 0; f < N; ++f) packs[f].store_aligned(scratch + in_scratch(column, f));
+  }
+
+  static Star<Pack, Dim> star(const Window& row, const float* before, const float* centre, const float* after,
                               Index row_stride) {
     if constexpr (Dim == 2) {
-      return {row.centre, {row.left(), before}, {row.right(), after}};
+      return {row.centre, {load(before), row.left()}, {load(after), row.right()}};
     } else {
-      return {
-          row.centre, {row.left(), before, load(centre - row_stride)}, {row.right(), after, load(centre + row_stride)}};
+      return {row.centre,
+              {load(before), load(centre - row_stride), row.left()},
+              {load(after), load(centre + row_stride), row.right()}};
     }
   }
 
-  Packs potentials(const Vector<Star<Pack, Dim>, N>& x, Index at) const {
-    const auto curvature =
-        tabulate<entries>([&](int entry) { return load(stage_.system[system.curvature() + entry] + at); });
-    return chemical_potential(product(curvature, tabulate<N>([&](int f) { return x[f].centre; })), minus_kappa_, x);
+  Star<Pack, Dim> star_in_field(const Window& row, const float* centre) const {
+    return star(row, centre - layout_.slice_stride, centre, centre + layout_.slice_stride, layout_.row_stride);
+  }
+
+  void write_potentials(Index at, float* out) const {
+    const auto minus_kappa = tabulate<entries>([&](int entry) { return Pack(stage_.minus_kappa[entry]); });
+    auto windows = tabulate<N>([&](int f) {
+      const float* first = stage_.x[f] + at + swept_.begin;
+      return Window{.centre = load(first - lanes), .next = load(first)};
+    });
+    for (Index k = swept_.begin; k < swept_.end; k += lanes) {
+      const auto x = tabulate<N>([&](int f) {
+        windows[f].push(load(stage_.x[f] + at + k + lanes));
+        stream(stage_.x[f] + at + k + layout_.slice_stride);
+        return star_in_field(windows[f], stage_.x[f] + at + k);
+      });
+      const auto curvature =
+          tabulate<entries>([&](int entry) { return stream(stage_.system[system.curvature() + entry] + at + k); });
+      store(chemical_potential(product(curvature, tabulate<N>([&](int f) { return x[f].centre; })), minus_kappa, x),
+            out, k);
+    }
+  }
+
+  template <bool First>
+  void write_residuals(Index at, const Recent& potentials, float* out) const {
+    auto windows =
+        tabulate<N>([&](int f) { return Window{.next = load(potentials.centre + in_scratch(swept_.begin, f))}; });
+    for (Index k = swept_.begin; k < swept_.end; k += lanes) {
+      Packs residual = tabulate<N>([&](int f) { return stream(stage_.system[system.residual() + f] + at + k); });
+      if constexpr (!First) {
+        const auto mu = tabulate<N>([&](int f) {
+          const Recent here = potentials.from(in_scratch(k, f));
+          windows[f].push(load(here.centre + N * lanes));
+          return star(windows[f], here.before, here.centre, here.after, scratch_row_);
+        });
+        residual = add_flux(tabulate<N>([&](int f) { return residual[f] - load(stage_.x[f] + at + k); }), mu, at + k);
+      }
+      store(residual, out, k);
+    }
   }
 
   Packs add_flux(const Packs& base, const Vector<Star<Pack, Dim>, N>& mu, Index at) const {
     if constexpr (Variable) {
       const auto mobility = tabulate<entries>([&](int entry) {
         const float* centre = stage_.system[system.mobility() + entry] + at;
-        return star({load(centre - lanes), load(centre), load(centre + lanes)}, load(centre - layout_.slice_stride),
-                    load(centre + layout_.slice_stride), centre, layout_.row_stride);
+        stream(centre + layout_.slice_stride);
+        return star_in_field({load(centre - lanes), load(centre), load(centre + lanes)}, centre);
       });
       return add_divergence(base, Pack(stage_.mobility_scale / 2), mobility, mu);
     } else {
-      return add_divergence(base, mobility_, mu);
+      return add_divergence(
+          base, tabulate<entries>([&](int entry) { return Pack(stage_.mobility_scale * stage_.mobility[entry]); }), mu);
     }
   }
 
@@ -193,24 +184,41 @@ class TileSweep {
     return multiply_add(Pack(stage_.smoothing), before + after, centre);
   }
 
-  /// Smooths the newer of two kept packs, and keeps `latest` in place of the older.
-  Pack smooth_across(const Recent& kept, const Pack& latest) const {
-    return smooth(swap_in(kept.older, latest), load(kept.newer), latest);
+  Packs smooth_across(const Recent& three, Index column) const {
+    return tabulate<N>([&](int f) {
+      const Recent here = three.from(in_scratch(column, f));
+      return smooth(load(here.before), load(here.centre), load(here.after));
+    });
   }
 
-  template <Work What>
-  void finish(const Vector<Window, N>& smoothed, Index at) const {
-    PHASECAST_UNROLL
-    for (int f = 0; f < N; ++f) {
-      const Pack step = smooth(smoothed[f].left(), smoothed[f].centre, smoothed[f].right());
-      Pack start(0.0F);
-      if constexpr (What == Work::first_stage) {
-        start.store_aligned(stage_.x[f] + at);
-      } else {
-        const Pack x = load(stage_.x[f] + at);
-        start = multiply_add(Pack(stage_.momentum), x - load(stage_.older[f] + at), x);
+  void write_smoothed(const Recent& three, float* out) const {
+    for (Index k = swept_.begin; k < swept_.end; k += lanes) store(smooth_across(three, k), out, k);
+  }
+
+  template <bool First>
+  void update(Index at, const Recent& three) const {
+    Vector<Window, N> windows;
+    const auto push = [&](Index column) {
+      const Packs smoothed = smooth_across(three, column);
+      PHASECAST_UNROLL
+      for (int f = 0; f < N; ++f) windows[f].push(smoothed[f]);
+    };
+    push(stored_.begin - lanes);
+    push(stored_.begin);
+    for (Index k = stored_.begin; k < stored_.end; k += lanes) {
+      push(k + lanes);
+      PHASECAST_UNROLL
+      for (int f = 0; f < N; ++f) {
+        float *const x = stage_.x[f] + at + k, *const older = stage_.older[f] + at + k;
+        Pack start(0.0F);
+        if constexpr (First) {
+          start.store_aligned(x);
+        } else {
+          start = multiply_add(Pack(stage_.momentum), load(x) - stream(older), load(x));
+        }
+        const Pack step = smooth(windows[f].left(), windows[f].centre, windows[f].right());
+        multiply_add(Pack(stage_.weight), step, start).store_aligned(older);
       }
-      multiply_add(Pack(stage_.weight), step, start).store_aligned(stage_.older[f] + at);
     }
   }
 
@@ -219,8 +227,6 @@ class TileSweep {
   const Interval stored_;
   const Interval swept_;  ///< One pack wider, where the row goes on.
   const Index scratch_row_;
-  const Symmetric<Pack, N> minus_kappa_;
-  const Symmetric<Pack, N> mobility_;
 };
 
 template <int Dim, int N>

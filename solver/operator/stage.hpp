@@ -34,7 +34,7 @@ StageKernel stage_kernel(const LinearSystem& system, int dimensions);
 
 /// The floats of scratch that a kernel needs for tiles up to this size.
 constexpr Index stage_scratch(int fields, Index tile_rows, Index tile_columns) {
-  return fields * (4 * (tile_rows + 4) + 2) * (tile_columns + 4 * line);
+  return fields * (5 * (tile_rows + 4) + 4) * (tile_columns + 4 * line);
 }
 
 }  // namespace phasecast

@@ -45,12 +45,12 @@ LinearSystem linear_system(const Model& model) {
   return {model.fields(), !std::visit([](const auto& mobility) { return mobility.constant; }, model.mobility)};
 }
 
-Blocking Blocking::choose(const Partition& partition, const LinearSystem& /*system*/) {
-  const bool flat = partition.grid().dimensions == 2;
+Blocking Blocking::choose(const Partition& partition, const LinearSystem& system) {
   // Ghost cells are computed twice, so a group is as long as keeps them to a few per cent.
-  const Index thinnest = partition.thinnest();
-  const Index stages = std::clamp<Index>(thinnest / 96, thinnest >= 32 ? 2 : 1, 8);
-  return {static_cast<int>(stages), {flat ? 64 : 32, 32, 1024}};
+  const Index stages = std::clamp<Index>(partition.thinnest() / 192, 1, 16);
+  // A tile's rows of intermediates fit a first-level cache, and in 2D the tile a second-level one.
+  const Index tile_columns = 36 * line / system.fields;
+  return {static_cast<int>(stages), {partition.grid().dimensions == 2 ? 48 : 16, 128, tile_columns}};
 }
 
 StageSweeps::StageSweeps(const Model& model, const Layout& layout, double spacing, const Blocking& blocking, Halo& halo)

@@ -1,0 +1,15 @@
+phasecast_library(solver_trial SOURCES trial.cpp PUBLIC phasecast::solver phasecast_kokkos)
+set_target_properties(phasecast_solver_trial PROPERTIES EXCLUDE_FROM_ALL ON)
+
+phasecast_test(solver_theory_test
+  SOURCES labels_test.cpp physics_test.cpp stepping_test.cpp theory_test.cpp
+  PRIVATE phasecast::solver_trial phasecast::analysis)
+phasecast_test(solver_parallel_test RANKS 1 2 3 4
+  SOURCES halo_test.cpp reproducible_test.cpp
+  PRIVATE phasecast::solver_trial)
+
+phasecast_pytest(test_simulate.py)
+phasecast_pytest(test_validation.py)
+if(TARGET phasecast-implicit)
+  phasecast_pytest(test_implicit.py)
+endif()
