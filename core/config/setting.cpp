@@ -42,7 +42,7 @@ std::string suggest(std::string_view word, const std::vector<std::string_view>& 
   if (names.empty()) return "";
   const auto distance = [&](std::string_view name) { return edit_distance(word, name); };
   const std::string_view nearest = std::ranges::min(names, {}, distance);
-  const bool close = 2 * distance(nearest) <= std::max(word.size(), nearest.size());
+  const bool close = distance(nearest) < word.size() && distance(nearest) <= std::max<std::size_t>(2, word.size() / 2);
   return fmt::format("{} Accepted: {}", close ? fmt::format("; did you mean '{}'?", nearest) : ".",
                      fmt::join(names, ", "));
 }

@@ -30,7 +30,8 @@ Preconditioner::Preconditioner(const PetscGrid& grid) : grid_(grid) {
     check(KSPSetOperators(factor.solver, factor.matrix, factor.matrix));
     PC multigrid = nullptr;
     check(KSPGetPC(factor.solver, &multigrid));
-    check(PCSetType(multigrid, PCGAMG));
+    // hypre's cycle is accurate enough to be applied twice on the finest grids; PETSc's own is less so.
+    check(PCSetType(multigrid, PetscDefined(HAVE_HYPRE) ? PCHYPRE : PCGAMG));
     check(KSPSetFromOptions(factor.solver));
   }
 }
