@@ -10,7 +10,7 @@ namespace phasecast {
 namespace {
 
 constexpr double most_cells_per_axis = 1 << 20;
-constexpr double most_cells = 0x1p36;
+constexpr double most_cells = 0x1p29 - 1;  // A field's frame is one HDF5 chunk and one MPI message, under 2 GiB.
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
 constexpr std::array<std::string_view, 2> field_names{"A", "B"};
 const std::vector<std::string_view> boundary_names{"periodic", "no_flux"};

@@ -28,7 +28,7 @@ enum class Method { adaptive, euler, implicit };
 
 struct SteppingConfig {
   Method method = Method::adaptive;
-  double tolerance = 2e-6;       ///< Adaptive and implicit: RMS error in composition per step.
+  double tolerance = 1e-6;       ///< Adaptive and implicit: RMS error in composition per step.
   std::optional<double> step{};  ///< Euler: the longest step; a stable one if unset.
   std::string petsc_options{};   ///< Implicit.
 };

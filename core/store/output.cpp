@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Index most_cells = (Index{1} << 29) - 1;  // A field's frame is one chunk and one message, under 2 GiB.
-
 bool present(const fs::path& path) {
   std::error_code unreachable;  // Taking the lock will say why.
   return fs::exists(fs::symlink_status(path, unreachable));
@@ -39,10 +37,6 @@ std::optional<Shard> existing_shard(const fs::path& out) {
 }
 
 void require_room(const fs::path& out, const SimulationConfig& config, std::size_t frames) {
-  if (config.grid.cells() > most_cells) {
-    throw InputError(
-        fmt::format("grid.size gives {} cells; a shard holds at most {}", config.grid.cells(), most_cells));
-  }
   if (config.compression == 0) require_space(out, static_cast<Index>(frames) * frame_bytes(config));
 }
 

@@ -39,7 +39,8 @@ class Field {
   /// A line of margin on each side lets vector loops load one step past the first and last rows.
   Cells<T> cells() const {
     const Box all = layout_.box(layout_.ghosts);
-    return {buffer_.data() + line - layout_.offset(all[slices].begin, all[rows].begin) + layout_.ghosts, stride_};
+    const Index corner = layout_.offset(all[slices].begin, all[rows].begin) + layout_.padded_columns().begin;
+    return {buffer_.data() + line - corner, stride_};
   }
 
   /// Copies the owned cells from or to `packed`: [array][x][y][z].

@@ -61,14 +61,19 @@ void Halo::copy_own(const Field<T>& field, int axis, const Box& box, Index depth
   const std::array<const Index*, 2> source{sides_[axis][0].source.data(), sides_[axis][1].source.data()};
   const std::array<bool, 2> own{!sides_[axis][0].source.empty(), !sides_[axis][1].source.empty()};
   if (axis == columns) {
-    for_rows("phasecast::halo::columns", box, [=](Index slice, Index row) {
-      for (int array = 0; array < arrays; ++array) {
-        T* const values = cells[array] + layout.offset(slice, row);
-        for (Index layer = 0; own[0] && layer < depth; ++layer) values[-1 - layer] = values[source[0][layer]];
-        for (Index layer = 0; own[1] && layer < depth; ++layer) values[size + layer] = values[source[1][layer]];
-      }
-    });
-    return;
+    const auto copy_layers = [&](auto layers) {
+      for_rows("phasecast::halo::columns", box, [=](Index slice, Index row) {
+        for (int array = 0; array < arrays; ++array) {
+          T* const values = cells[array] + layout.offset(slice, row);
+          if (own[0]) each_column({0, layers}, [&](Index layer) { values[-1 - layer] = values[source[0][layer]]; });
+          if (own[1]) each_column({0, layers}, [&](Index layer) { values[size + layer] = values[source[1][layer]]; });
+        }
+      });
+    };
+    // Small grids exchange these depths at every stage, where a loop would cost more than its copies.
+    if (depth == 2) return copy_layers(std::integral_constant<Index, 2>{});
+    if (depth == 3) return copy_layers(std::integral_constant<Index, 3>{});
+    return copy_layers(depth);
   }
   for_rows("phasecast::halo::rows", with(box, axis, {0, 2 * depth}), [=](Index slice, Index row) {
     const Index count = axis == slices ? slice : row;

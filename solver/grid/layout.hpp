@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "core/geometry.hpp"
@@ -47,6 +48,12 @@ struct Layout {
   Box box(Index depth = 0) const {
     return {Interval{0, size[slices]}.grown(depth), Interval{0, size[rows]}.grown(has(rows) ? depth : 0),
             Interval{0, size[columns]}.grown(depth)};
+  }
+
+  /// A whole row, padding included. Where there is room, a row of doubles has its first owned cell on a line.
+  Interval padded_columns() const {
+    const Index margin = std::min(round_up(ghosts, line / 2), row_stride - size[columns] - ghosts);
+    return {-margin, row_stride - margin};
   }
 
   /// The offset of a row's first owned cell from the block's.

@@ -69,8 +69,8 @@ class TileSweep {
       : stage_(stage),
         layout_(layout),
         stored_(tile[columns]),
-        swept_{std::max(stored_.begin - lanes, -layout.ghosts),
-               std::min(stored_.end + lanes, layout.row_stride - layout.ghosts)},
+        swept_{std::max(stored_.begin - lanes, layout.padded_columns().begin),
+               std::min(stored_.end + lanes, layout.padded_columns().end)},
         scratch_row_(N * (swept_.size() + lanes)) {}
 
   template <bool First>

@@ -95,7 +95,7 @@ const Field<float>& StageSweeps::solve(const ChebyshevPlan& plan, double gamma, 
 void StageSweeps::run_group(std::span<const Stage> group) {
   const Index stages = std::ssize(group);
   Box all = layout_.box(reach * (stages - 1));
-  all[columns] = {-layout_.ghosts, layout_.row_stride - layout_.ghosts};
+  all[columns] = layout_.padded_columns();
   const int slabs = slab_count(all, 2 * reach * stages);
   for_each_task("phasecast::stages::slabs", slabs,
                 [&](int slab) { run_wedge(group, {slab_of(all, slab, slabs), reach, -reach}, slab); });
