@@ -42,6 +42,7 @@ TEST(SimulationConfig, RefusesWhatCannotRun) {
       {"model: {mobility: {AB: 1}}", "AB squared"},
       {"model: {kappa: {A: -9}}", "ill-posed"},
       {"grid: {size: 128}", "two or three sizes"},
+      {"grid: {size: [1024, 1024, 1024]}", "the limit is 536870911"},
       {"time: {step: 0.001}", "method: euler"},
       {"time: {save_every: 1e-9}", "limit"},
       {"initial: {file: a.h5, at: 900}\ntime: {end: 100}", "time.start"},

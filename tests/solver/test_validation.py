@@ -28,3 +28,17 @@ def test_late_domains_grow_as_the_cube_root_of_time(simulate):
     print(f"exponent {exponent:.3f}")
     # By the end the box holds seven domains a side, so single runs scatter by a few hundredths.
     assert exponent == pytest.approx(1 / 3, abs=0.035)
+
+
+def test_a_flat_interface_has_the_energy_that_the_how_to_gives(simulate):
+    chi, kappa, solubility, integral, width = 3, 4, 0.07072, 0.2038, 2
+    result = simulate(
+        "run",
+        f"model={{kind: binary, free_energy: regular_solution, chi: {chi}, kappa: {kappa}, mobility: {{degenerate: 1}}}}",
+        "grid={size: [120, 8], spacing: 0.25, boundary: no_flux}",
+        "initial={formula: 0.5 + 0.429 * tanh((x - 15) / 2)}",
+        "time={save_at: [2000]}",
+    )
+    fractions = np.array([solubility, 1 - solubility])
+    bulk = (fractions * np.log(fractions)).sum() + chi * fractions.prod()
+    assert result.energy[-1] / width - 30 * bulk == pytest.approx(np.sqrt(2 * kappa) * integral, rel=0.002)

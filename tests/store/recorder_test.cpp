@@ -212,8 +212,6 @@ TEST_F(Recording, RefusesOutputsThatItCannotOrMustNotWrite) {
   }
   config = configure(ternary, {"grid.size=[20000, 20000]", "time.end=900000"});
   EXPECT_THAT(opening(out), refuses("GB free"));
-  config = configure(ternary, {"grid.size=[1024, 1024, 1024]"});
-  EXPECT_THAT(opening(out), refuses("a shard holds at most"));
   EXPECT_THAT(names_in(out.parent_path()), testing::IsEmpty());
 }
 
