@@ -93,7 +93,7 @@ struct RowKernels {
 template <class Energy, class Mobile, int Dim>
 class ModelOperator final : public Operator {
   using Kernels = RowKernels<Energy, Mobile, Dim>;
-  using Bounds = typename Kernels::Bounds;
+  using Bounds = Kernels::Bounds;
 
  public:
   ModelOperator(const Communicator& ranks, const Energy& energy, const Mobile& mobility, const Layout& layout,

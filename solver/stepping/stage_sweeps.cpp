@@ -47,7 +47,7 @@ LinearSystem linear_system(const Model& model) {
 
 Blocking Blocking::choose(const Partition& partition, const LinearSystem& system) {
   // Ghost cells are computed twice, so a group is as long as keeps them to a few per cent.
-  const Index stages = std::clamp<Index>(partition.thinnest() / 192, 1, 16);
+  const Index stages = std::clamp<Index>(partition.thinnest() / 128 - 2, 1, 16);
   // A tile's rows of intermediates fit a first-level cache, and in 2D the tile a second-level one.
   const Index tile_columns = 36 * line / system.fields;
   return {static_cast<int>(stages), {partition.grid().dimensions == 2 ? 48 : 16, 128, tile_columns}};

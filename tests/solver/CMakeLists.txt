@@ -7,6 +7,9 @@ phasecast_test(solver_theory_test
 phasecast_test(solver_parallel_test RANKS 1 2 3 4
   SOURCES halo_test.cpp reproducible_test.cpp
   PRIVATE phasecast::solver_trial)
+# Under an OpenMP Kokkos, these two also cover threads and the seams between their slabs.
+set_tests_properties(solver_parallel_test.1 solver_parallel_test.2
+  PROPERTIES ENVIRONMENT_MODIFICATION "OMP_NUM_THREADS=set:3;OMP_WAIT_POLICY=set:passive")
 
 phasecast_pytest(test_simulate.py)
 phasecast_pytest(test_validation.py)

@@ -34,7 +34,8 @@ def test_a_flat_interface_has_the_energy_that_the_how_to_gives(simulate):
     chi, kappa, solubility, integral, width = 3, 4, 0.07072, 0.2038, 2
     result = simulate(
         "run",
-        f"model={{kind: binary, free_energy: regular_solution, chi: {chi}, kappa: {kappa}, mobility: {{degenerate: 1}}}}",
+        f"model={{kind: binary, free_energy: regular_solution, chi: {chi}, kappa: {kappa}}}",
+        "model.mobility={degenerate: 1}",
         "grid={size: [120, 8], spacing: 0.25, boundary: no_flux}",
         "initial={formula: 0.5 + 0.429 * tanh((x - 15) / 2)}",
         "time={save_at: [2000]}",
