@@ -66,13 +66,16 @@ def memory():
 
 
 def implicit():
+    def compare(name, *sets):
+        adaptive, petsc = (simulate(*sets, f"time.method={method}")[0] for method in ("adaptive", "implicit"))
+        print(f"{name}: adaptive {adaptive:.2f} s, implicit {petsc:.2f} s")
+
+    compare("ternary 64x64 to t = 1000", "grid.size=[64, 64]", "time={save_at: [1000]}")
     start = "initial={formula: 0.5 + 0.3 * cos(pi * x / 4) * cos(pi * y / 8) + 0.1 * cos(pi * x / 8)}"
-    for cells in (16, 64, 256):
+    for cells, end in ((16, 100000), (64, 100), (64, 100000), (256, 100)):
         grid = f"grid={{size: [{cells}, {cells // 4}], spacing: {8 / cells}, boundary: no_flux}}"
-        for end in (100, 100000):
-            sets = ("model={kind: binary}", grid, start, f"time={{save_at: [{end}]}}")
-            adaptive, petsc = (simulate(*sets, f"time.method={method}")[0] for method in ("adaptive", "implicit"))
-            print(f"spacing {8 / cells:.3g} to t = {end}: adaptive {adaptive:.2f} s, implicit {petsc:.2f} s")
+        name = f"binary, spacing 1/{cells // 8}, to t = {end}"
+        compare(name, "model={kind: binary}", grid, start, f"time={{save_at: [{end}]}}")
 
 
 if __name__ == "__main__":
