@@ -8,6 +8,7 @@ phasecast_library(solver NUMERICS
     grid/halo.cpp
     grid/partition.cpp
     initial/noise.cpp
+    operator/linear_system.cpp
     operator/operator.cpp
     operator/stage.cpp
     stepping/adaptive.cpp

@@ -49,7 +49,7 @@ std::unique_ptr<Integrator> make_explicit_integrator(const Problem& problem, Sol
   switch (problem.stepping.method) {
     case Method::adaptive:
       return make_adaptive(problem, std::move(state),
-                           Blocking::choose(problem.partition, linear_system(problem.model)));
+                           Blocking::choose(problem.partition, LinearSystem::of(problem.model)));
     case Method::euler:
       return make_euler(problem, std::move(state));
     case Method::implicit:

@@ -49,7 +49,7 @@ Schedule read_schedule(const Setting& section, double default_start) {
   const Setting every = section["save_every"], per_decade = section["save_per_decade"], listed = section["save_at"];
   const Setting from = section["save_from"];
   if (int{every.present()} + int{per_decade.present()} + int{listed.present()} > 1) {
-    section.fail("give only one of save_every, save_per_decade and save_at");
+    section.fail("give only one of save_every, save_per_decade and save_at; null removes a key");
   }
   Schedule schedule;
   schedule.save_every = 0;
@@ -61,6 +61,7 @@ Schedule read_schedule(const Setting& section, double default_start) {
   }
   if (listed.present()) {
     if (from.present()) from.fail("has no meaning with save_at");
+    if (schedule.save_at.back() > schedule.end) listed.items().back().fail("is after time.end");
     schedule.save_from = schedule.save_at.front();
     return schedule;
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "core/store/identity.hpp"
@@ -18,6 +19,12 @@ void require_start_of_run(const Shard& found, const SimulationConfig& config, co
                           const std::string& remedy) {
   std::vector<std::string> ignored{"pieces"};
   if (!earlier(config.schedule.end, found.config().schedule.end)) ignored.emplace_back("time.end");
+  const std::vector<double>&old_list = found.config().schedule.save_at, &list = config.schedule.save_at;
+  const auto [old_end, added] = std::ranges::mismatch(old_list, list);
+  if (!old_list.empty() && old_end == old_list.end() && added != list.end() &&
+      !earlier(*added, found.config().schedule.end)) {
+    ignored.emplace_back("time.save_at");
+  }
   require_same_run(found, config, origin, ignored, remedy);
 }
 

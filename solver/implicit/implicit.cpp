@@ -12,6 +12,7 @@
 #include "solver/implicit/preconditioner.hpp"
 #include "solver/operator/operator.hpp"
 #include "solver/stepping/counts.hpp"
+#include "solver/stepping/tolerance.hpp"
 
 namespace phasecast {
 namespace {
@@ -22,6 +23,8 @@ class Implicit final : public Integrator {
  public:
   Implicit(const Problem& problem, SolverState state)
       : runtime_(problem.ranks, problem.stepping.petsc_options),
+        ranks_(problem.ranks),
+        tolerance_(problem.stepping.tolerance),
         model_(problem.model),
         spacing_(problem.partition.grid().spacing),
         state_(std::move(state)),
@@ -38,7 +41,12 @@ class Implicit final : public Integrator {
     check(DMCreateGlobalVector(grid_.dm(), solution_.receive()));
     grid_.copy(c_, solution_);
     grid_.create_matrix(model_.fields(), layout_.dimensions == 2 ? 13 : most_cells_per_row, jacobian_.receive());
-    create_stepper(problem.stepping.tolerance);
+    create_stepper();
+    for (const char* option : {"-ts_atol", "-ts_rtol", "-snes_stol"}) {
+      if (problem.stepping.petsc_options.find(option) == std::string::npos) continue;
+      throw CollectiveError(fmt::format("time.petsc: {} follows from time.tolerance; set that", option),
+                            ExitCode::bad_input);
+    }
     try {
       check(TSSetFromOptions(stepper_));
       check(TSSetUp(stepper_));
@@ -54,6 +62,7 @@ class Implicit final : public Integrator {
     PetscInt steps = 0;
     check(TSGetTimeStep(stepper_, &proposal));
     check(TSSetTimeStep(stepper_, (target - time_) / std::max(1.0, std::ceil((target - time_) / proposal - 1e-6))));
+    set_tolerances();
     check(TSStep(stepper_));
     refuse_failure();
     check(TSGetTime(stepper_, &time_));
@@ -86,7 +95,7 @@ class Implicit final : public Integrator {
   }
 
  private:
-  void create_stepper(double tolerance) {
+  void create_stepper() {
     check(TSCreate(PETSC_COMM_WORLD, stepper_.receive()));
     check(TSSetDM(stepper_, grid_.dm()));
     check(TSSetIFunction(
@@ -103,7 +112,6 @@ class Implicit final : public Integrator {
         this));
     check(TSSetType(stepper_, TSBDF));
     check(TSBDFSetOrder(stepper_, 4));
-    check(TSSetTolerances(stepper_, tolerance, nullptr, 0, nullptr));
     check(TSSetSolution(stepper_, solution_));
     check(TSSetTime(stepper_, time_));
     check(TSSetTimeStep(stepper_, state_.controller.value("proposal", 0.1 / operator_->decay_rates(c_).radius())));
@@ -118,13 +126,37 @@ class Implicit final : public Integrator {
     SNESLineSearch search = nullptr;
     KSP krylov = nullptr;
     check(TSGetSNES(stepper_, &newton));
-    check(SNESSetTolerances(newton, 0, 1e-12, tolerance / 10, 10, PETSC_DEFAULT));
+    check(SNESSetTolerances(newton, 0, 1e-12, PETSC_DEFAULT, 10, PETSC_DEFAULT));
     check(SNESGetLineSearch(newton, &search));
     check(SNESLineSearchSetType(search, "basic"));
     check(SNESGetKSP(newton, &krylov));
     check(KSPSetTolerances(krylov, 1e-3, 0, PETSC_DEFAULT, 600));
     check(KSPGMRESSetRestart(krylov, 60));
     preconditioner_.attach(krylov);
+  }
+
+  /// Errors must also be small beside the scarcest fraction, or steps would keep leaving the simplex.
+  void set_tolerances() {
+    const std::vector<double>& c = state().fields;
+    const Index cells = layout_.cells();
+    double amplitude = 0, scarcest = 1;
+    for (Index first = 0; first < std::ssize(c); first += cells) {
+      const auto [least, most] = std::ranges::minmax(std::span(c).subspan(first, cells));
+      amplitude = std::max(amplitude, (ranks_.reduced(most, MPI_MAX) - ranks_.reduced(least, MPI_MIN)) / 2);
+      scarcest = std::min(scarcest, least);
+    }
+    for (Index cell = 0; cell < cells; ++cell)
+      scarcest = std::min(scarcest, 1 - c[cell] - (model_.fields() == 2 ? c[cells + cell] : 0));
+    double allowed = allowed_error(tolerance_, amplitude);
+    if (model_.needs_fractions()) allowed = std::min(allowed, 1e-3 * ranks_.reduced(scarcest, MPI_MIN));
+
+    SNES newton = nullptr;
+    double absolute = 0, relative = 0;
+    PetscInt iterations = 0, evaluations = 0;
+    check(TSSetTolerances(stepper_, allowed, nullptr, 0, nullptr));
+    check(TSGetSNES(stepper_, &newton));
+    check(SNESGetTolerances(newton, &absolute, &relative, nullptr, &iterations, &evaluations));
+    check(SNESSetTolerances(newton, absolute, relative, allowed / 10, iterations, evaluations));
   }
 
   void load(Vec c) {
@@ -191,6 +223,8 @@ class Implicit final : public Integrator {
   }
 
   PetscRuntime runtime_;
+  const Communicator& ranks_;
+  double tolerance_;
   Model model_;
   double spacing_;
   SolverState state_;

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <regex>
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
@@ -27,6 +28,7 @@ std::string joined(const Extents& values, int dimensions, const char* separator)
 void append_formula(const std::string& formula, const Grid& grid, const Block& block, std::vector<double>& values) {
   std::array<double, 3> position{};
   try {
+    if (std::regex_search(formula, std::regex("[^=<>!]=[^=]"))) throw mu::ParserError("'=' assigns; compare with '=='");
     mu::Parser parser;
     parser.DefineConst("pi", std::numbers::pi);
     for (int axis = 0; axis < grid.dimensions; ++axis) parser.DefineVar(std::string(1, "xyz"[axis]), &position[axis]);
@@ -49,6 +51,10 @@ std::vector<double> from_shard(const SimulationConfig& config, double time, cons
                                  shard.path().string(), shard.config().model.kind(),
                                  joined(shard.grid().size, shard.grid().dimensions, " x "), config.model.kind(),
                                  joined(grid.size, grid.dimensions, " x ")));
+  }
+  if (shard.grid().spacing != grid.spacing) {
+    throw InputError(fmt::format("initial.file: {} has the spacing {}, but grid.spacing is {}", shard.path().string(),
+                                 shard.grid().spacing, grid.spacing));
   }
   return shard.read_block(shard.frame_at(time), block);
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/physics/model.hpp"
+#include "solver/operator/stencil.hpp"
+
 namespace phasecast {
 
 /// Which arrays of one Field<float> hold a linearised step: the right-hand side, then the symmetric
@@ -8,10 +11,24 @@ struct LinearSystem {
   int fields;
   bool variable_mobility;
 
+  static LinearSystem of(const Model& model);
+
   static constexpr int residual() { return 0; }
   constexpr int curvature() const { return fields; }
   constexpr int mobility() const { return curvature() + 2 * fields - 1; }
   constexpr int arrays() const { return mobility() + (variable_mobility ? 2 * fields - 1 : 0); }
+};
+
+/// The units of everything held in float32: the spacing, and the first entries of the gradient energy
+/// and of an even mixture's mobility are 1. A user's units, such as SI, could overflow it.
+struct ReducedUnits {
+  double per_curvature;
+  double per_mobility;
+  double rate;                   ///< One per unit of reduced time, in the user's units.
+  Symmetric<float, 2> kappa;     ///< A binary model has only the first entry.
+  Symmetric<float, 2> mobility;  ///< Of an even mixture.
+
+  static ReducedUnits of(const Model& model, double spacing);
 };
 
 }  // namespace phasecast

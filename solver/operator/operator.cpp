@@ -27,11 +27,7 @@ struct RowKernels {
   Mobile mobility;
   Layout layout;
   double per_area;
-
-  Matrix<double, n> constant_mobility() const { return mobility.matrix(Vector<double, n>{}); }
-  Bounds no_bounds() const {
-    return {symmetric<float>(energy.gradient_energy()), symmetric<float>(constant_mobility())};
-  }
+  ReducedUnits units;
 
   void potentials(Cells<double> c, Index row, Interval range, Cells<double> out) const {
     const auto minus_kappa = symmetric<double>(energy.gradient_energy(), -per_area);
@@ -55,7 +51,7 @@ struct RowKernels {
   template <class T>
   void rates(const Vector<Cells<double>, 3>& ring, Index ring_row_stride, double scale, Index row, Interval range,
              Cells<T> base, Cells<T> out) const {
-    const auto scaled_mobility = symmetric<double>(constant_mobility(), scale * per_area);
+    const auto scaled_mobility = symmetric<double>(mobility.matrix(Vector<double, n>{}), scale * per_area);
     each_column(range, [&](Index k) {
       const auto star = [&](int array) {
         return star_at<Dim>(ring[0][array] + k, ring[1][array] + k, ring[2][array] + k, ring_row_stride);
@@ -82,9 +78,10 @@ struct RowKernels {
         for (int entry = 0; entry < entries; ++entry) keep(first + entry, row + k, matrix[entry]);
         return matrix;
       };
-      bounds.note_curvature(keep_all(system.curvature(), symmetric<float>(curvature(energy, here))));
+      bounds.note_curvature(
+          keep_all(system.curvature(), symmetric<float>(curvature(energy, here), units.per_curvature)));
       if constexpr (!Mobile::constant) {
-        bounds.note_mobility(keep_all(system.mobility(), symmetric<float>(mobility.matrix(here))));
+        bounds.note_mobility(keep_all(system.mobility(), symmetric<float>(mobility.matrix(here), units.per_mobility)));
       }
     });
   }
@@ -96,12 +93,10 @@ class ModelOperator final : public Operator {
   using Bounds = Kernels::Bounds;
 
  public:
-  ModelOperator(const Communicator& ranks, const Energy& energy, const Mobile& mobility, const Layout& layout,
-                double spacing)
+  ModelOperator(const Communicator& ranks, const Kernels& kernels)
       : ranks_(ranks),
-        kernels_{energy, mobility, layout, 1 / (spacing * spacing)},
-        spacing_(spacing),
-        ring_row_(round_up(std::min(layout.size[columns], tile_columns), line) + line),
+        kernels_(kernels),
+        ring_row_(round_up(std::min(kernels.layout.size[columns], tile_columns), line) + line),
         ring_array_(ring_row_ * (Dim == 3 ? tile_rows + 2 : 1)),
         rings_("phasecast::operator::rings", ring_array_ * Kernels::ring_arrays * 3 * thread_count()) {}
 
@@ -111,12 +106,12 @@ class ModelOperator final : public Operator {
 
   DecayRates linearise(const Field<double>& c, double scale, const Field<float>& system) override {
     return sweep("phasecast::operator::linearise", c.cells(), scale, system.cells(), system.cells())
-        .over(ranks_, Dim, spacing_);
+        .over(ranks_, Dim, kernels_.units);
   }
 
   DecayRates decay_rates(const Field<double>& c) override {
     const auto of_slab = [&](int /*number*/, const Box& slab) __attribute__((flatten)) {
-      Bounds bounds = kernels_.no_bounds();
+      Bounds bounds(kernels_.units);
       each_row(slab, [&](Index slice, Index row) {
         kernels_.coefficients(c.cells(), kernels_.layout.offset(slice, row), slab[columns], bounds,
                               [](int, Index, float) {});
@@ -124,7 +119,7 @@ class ModelOperator final : public Operator {
       return bounds;
     };
     return reduce_slabs<Bounds>("phasecast::operator::bounds", kernels_.layout.box(), of_slab)
-        .over(ranks_, Dim, spacing_);
+        .over(ranks_, Dim, kernels_.units);
   }
 
  private:
@@ -132,7 +127,7 @@ class ModelOperator final : public Operator {
   template <class T>
   Bounds sweep(const char* label, Cells<double> c, double scale, Cells<T> base, Cells<T> out) const {
     return reduce_slabs<Bounds>(label, kernels_.layout.box(), [&](int number, const Box& slab) {
-      Bounds bounds = kernels_.no_bounds();
+      Bounds bounds(kernels_.units);
       double* const ring = rings_.data() + ring_array_ * Kernels::ring_arrays * 3 * number;
       for (Index row = 0; row < slab[rows].end; row += tile_rows) {
         for (Index column = 0; column < slab[columns].end; column += tile_columns) {
@@ -150,7 +145,7 @@ class ModelOperator final : public Operator {
   __attribute__((flatten, noinline)) Bounds sweep_tile(const Box tile, double* ring, Cells<double> c, double scale,
                                                        Cells<T> base, Cells<T> out) const {
     const Kernels kernels = kernels_;
-    Bounds bounds = kernels.no_bounds();
+    Bounds bounds(kernels.units);
     const Interval outer_rows = tile[rows].grown(Dim == 3 ? 1 : 0);
     const auto ring_at = [&](Index slice, Index row) {
       const Index place = (slice + 3) % 3 * Kernels::ring_arrays * ring_array_ + (row - outer_rows.begin) * ring_row_;
@@ -175,7 +170,6 @@ class ModelOperator final : public Operator {
 
   const Communicator& ranks_;
   Kernels kernels_;
-  double spacing_;
   Index ring_row_;
   Index ring_array_;
   Buffer<double> rings_;
@@ -188,7 +182,9 @@ std::unique_ptr<Operator> make_operator(const Communicator& ranks, const Model& 
   return dispatch<std::unique_ptr<Operator>>(
       model, layout.dimensions,
       [&]<class Energy, class Mobile>(const Energy& energy, const Mobile& mobility, auto dim) {
-        return std::make_unique<ModelOperator<Energy, Mobile, dim>>(ranks, energy, mobility, layout, spacing);
+        const RowKernels<Energy, Mobile, dim> kernels{energy, mobility, layout, 1 / (spacing * spacing),
+                                                      ReducedUnits::of(model, spacing)};
+        return std::make_unique<ModelOperator<Energy, Mobile, dim>>(ranks, kernels);
       });
 }
 

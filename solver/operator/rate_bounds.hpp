@@ -6,11 +6,12 @@
 #include "core/mpi/communicator.hpp"
 #include "solver/grid/loops.hpp"
 #include "solver/operator/decay_rates.hpp"
-#include "solver/operator/stencil.hpp"
+#include "solver/operator/linear_system.hpp"
 
 namespace phasecast {
 
-/// Gathers DecayRates cell by cell from the curvature H, the gradient energy K and the mobility M.
+/// Gathers DecayRates cell by cell from the curvature H, the gradient energy K and the mobility M,
+/// all in ReducedUnits.
 ///
 /// With constant M the bulk bounds are the eigenvalues of M H. A variable M on a face meets the H
 /// of cells on both sides, so there they are those of K^-1 H times the largest of M K anywhere.
@@ -20,9 +21,10 @@ class RateBounds {
   using Matrix32 = Symmetric<float, N>;
 
   RateBounds() = default;
-  RateBounds(const Matrix32& kappa, const Matrix32& constant_mobility)
-      : kappa_(kappa), weight_(Variable ? inverse(kappa) : constant_mobility) {
-    if constexpr (!Variable) note_mobility(constant_mobility);
+  explicit RateBounds(const ReducedUnits& units)
+      : kappa_(entries_of(units.kappa)), weight_(Variable ? inverse(kappa_) : entries_of(units.mobility)) {
+    if constexpr (!Variable) note_mobility(weight_);
+    gradient_.note(1e-6F);  // An alloy whose mobility vanishes everywhere still needs a time scale.
   }
 
   PHASECAST_POINTWISE void note_curvature(const Matrix32& curvature) {
@@ -44,15 +46,18 @@ class RateBounds {
     gradient_.merge(other.gradient_);
   }
 
-  DecayRates over(const Communicator& ranks, int dimensions, double spacing) const {
+  DecayRates over(const Communicator& ranks, int dimensions, const ReducedUnits& units) const {
     std::array most{negative_bulk_.value(), bulk_.value(), per_gradient_.value(), gradient_.value()};
     ranks.all_reduce(std::span<double>(most), MPI_MAX);
-    const double area = spacing * spacing, bulk_scale = (Variable ? most[3] : 1) / area;
-    return {
-        dimensions, {-most[0] * bulk_scale, most[1] * bulk_scale}, {1 / most[2] / area / area, most[3] / area / area}};
+    const double bulk_rate = (Variable ? most[3] : 1) * units.rate;
+    return {dimensions, {-most[0] * bulk_rate, most[1] * bulk_rate}, {units.rate / most[2], units.rate * most[3]}};
   }
 
  private:
+  static Matrix32 entries_of(const Symmetric<float, 2>& matrix) {
+    return tabulate<2 * N - 1>([&](int entry) { return matrix[entry]; });
+  }
+
   static Matrix32 inverse(const Matrix32& m) {
     if constexpr (N == 1) {
       return {1 / m[0]};

@@ -130,7 +130,7 @@ class TileSweep {
   }
 
   void write_potentials(Index at, float* out) const {
-    const auto minus_kappa = tabulate<entries>([&](int entry) { return Pack(stage_.minus_kappa[entry]); });
+    const auto minus_kappa = tabulate<entries>([&](int entry) { return Pack(-stage_.kappa[entry]); });
     auto windows = tabulate<N>([&](int f) {
       const float* first = stage_.x[f] + at + swept_.begin;
       return Window{.centre = load(first - lanes), .next = load(first)};
@@ -173,10 +173,10 @@ class TileSweep {
         stream(centre + layout_.slice_stride);
         return star_in_field({load(centre - lanes), load(centre), load(centre + lanes)}, centre);
       });
-      return add_divergence(base, Pack(stage_.mobility_scale / 2), mobility, mu);
+      return add_divergence(base, Pack(stage_.gamma / 2), mobility, mu);
     } else {
       return add_divergence(
-          base, tabulate<entries>([&](int entry) { return Pack(stage_.mobility_scale * stage_.mobility[entry]); }), mu);
+          base, tabulate<entries>([&](int entry) { return Pack(stage_.gamma * stage_.mobility[entry]); }), mu);
     }
   }
 

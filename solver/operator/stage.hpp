@@ -10,7 +10,7 @@ namespace phasecast {
 ///   older = x + momentum (x - older) + weight S (r - x + gamma J x)
 ///
 /// where S adds `smoothing` times a cell's two neighbours to it, along each axis in turn.
-/// The first stage takes both iterates to be zero, and sets `x` to that.
+/// The first stage takes both iterates to be zero, and sets `x` to that. All is in ReducedUnits.
 struct Stage {
   static constexpr Index reach = 3;
 
@@ -21,9 +21,9 @@ struct Stage {
   float momentum;
   float weight;
   float smoothing;
-  float mobility_scale;          ///< gamma / spacing^2
-  Vector<float, 3> minus_kappa;  ///< Symmetric, over spacing^2.
-  Vector<float, 3> mobility;     ///< Symmetric, if constant.
+  float gamma;
+  Symmetric<float, 2> kappa;
+  Symmetric<float, 2> mobility;  ///< If constant.
 };
 
 /// Applies a stage to a tile whose columns start and end on lines. It needs `reach` valid cells

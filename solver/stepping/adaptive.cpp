@@ -9,6 +9,7 @@
 #include "solver/operator/operator.hpp"
 #include "solver/stepping/counts.hpp"
 #include "solver/stepping/increments.hpp"
+#include "solver/stepping/tolerance.hpp"
 
 namespace phasecast {
 
@@ -40,7 +41,7 @@ class Adaptive final : public Integrator {
         increments_(problem.ranks, layout_, problem.model.fields(), problem.model.needs_fractions(), state_),
         sweeps_(problem.model, layout_, problem.partition.grid().spacing, blocking, halo_),
         prediction_("phasecast::adaptive::prediction", layout_, problem.model.fields()),
-        system_("phasecast::adaptive::system", layout_, linear_system(problem.model).arrays()) {
+        system_("phasecast::adaptive::system", layout_, LinearSystem::of(problem.model).arrays()) {
     if (proposal_ > 0) return;
     prediction_.load(state_.fields);
     proposal_ = std::sqrt(tolerance_) * 10 / operator_->decay_rates(prediction_).radius();
@@ -98,7 +99,7 @@ class Adaptive final : public Integrator {
     // The first step corrects by its whole increment, and errs by at most this share of it.
     const double error_share =
         history_.count > 0 ? history_.error_per_correction(step) : std::min(1.0, step * rates.radius());
-    const double unit = tolerance_ / error_share;
+    const double unit = allowed_error(tolerance_, increments_.amplitude()) / error_share;
     const CorrectionSize size = increments_.correct(sweeps_.solve(plan, gamma, system_), plan.gain, unit);
     const double error = std::max({size.rms, size.largest / unit * rejection / Increments::most_units,
                                    std::max(size.largest, size.largest_relative) / most_relative_correction});

@@ -14,11 +14,14 @@
 namespace phasecast {
 namespace {
 
-constexpr double papers_step = 0.005;
 constexpr double share_of_limit = 0.7;
+
+/// The paper's step, in the time by which its binary alloy's curvature and gradient energy are 1.
+constexpr double share_of_separation_time = 0.005;
 
 /// Steps between checks of stability, the only times that ranks agree on anything.
 constexpr double burst = 64;
+constexpr int most_retries = 10;
 
 struct Motion {
   Largest one_step;
@@ -45,11 +48,11 @@ class Euler final : public Integrator {
         before_("phasecast::euler::before", layout_, problem.model.fields()),
         ahead_("phasecast::euler::ahead", layout_, problem.model.fields()) {
     now_.load(state_.fields);
-    limit_ = stable_limit();
-    if (counts_.steps == 0 && chosen_step_ > limit_) {
+    rates_ = operator_->decay_rates(now_);
+    if (counts_.steps == 0 && chosen_step_ > limit()) {
       throw CollectiveError(fmt::format("time.step: {} is unstable; the limit is {:.3g} at the start and falls as the "
                                         "alloy separates. Leave time.step out to have a stable one chosen",
-                                        chosen_step_.value_or(0), limit_),
+                                        chosen_step_.value_or(0), limit()),
                             ExitCode::bad_input);
     }
   }
@@ -57,17 +60,25 @@ class Euler final : public Integrator {
   double time() const override { return time_; }
 
   void step(double target) override {
-    const double longest = chosen_step_.value_or(std::min(papers_step, share_of_limit * limit_));
-    const double needed = std::max(1.0, std::ceil((target - time_) / longest - 1e-6));
-    const double step = (target - time_) / needed;
-    const int count = static_cast<int>(std::min(needed, burst));
-    for (int taken = 0; taken < count; ++taken) {
-      advance(step, before_);
-      std::swap(now_, before_);
+    const double separation_time = rates_.gradient.most / (rates_.bulk.least * rates_.bulk.least);
+    double longest =
+        chosen_step_.value_or(std::min(share_of_limit * limit(), share_of_separation_time * separation_time));
+    now_.store(state_.fields);
+    // The limit can fall within a burst, as at a sharp start. A step of our own choice is then shortened.
+    for (int retries = 0;; ++retries) {
+      const char* fault = try_burst(target, longest);
+      if (fault == nullptr) return;
+      if (chosen_step_ || retries == most_retries) {
+        throw CollectiveError(
+            fmt::format("diverged after t = {:.6g}: {}. Euler's step was {:.3g}, and its stability limit {:.3g} "
+                        "until then; shorten time.step, or use method: adaptive",
+                        time_, fault, longest, limit()),
+            ExitCode::diverged);
+      }
+      now_.load(state_.fields);
+      longest /= 4;
+      ++counts_.rejected;
     }
-    counts_.stages = counts_.steps += count;
-    time_ = needed <= burst ? target : time_ + count * step;
-    check(step);
   }
 
   void sample(double /*time*/, std::span<float> values) override { std::ranges::copy(state().fields, values.begin()); }
@@ -90,11 +101,29 @@ class Euler final : public Integrator {
     operator_->add_rate(now_, step, now_, out);
   }
 
-  double stable_limit() { return 2 / operator_->decay_rates(now_).radius(); }
+  double limit() const { return 2 / rates_.radius(); }
+
+  /// Returns what went wrong, if anything.
+  const char* try_burst(double target, double longest) {
+    const double needed = std::max(1.0, std::ceil((target - time_) / longest - 1e-6));
+    const double step = (target - time_) / needed;
+    const int count = static_cast<int>(std::min(needed, burst));
+    for (int taken = 0; taken < count; ++taken) {
+      advance(step, before_);
+      std::swap(now_, before_);
+    }
+    if (const char* fault = instability(step)) return fault;
+    const DecayRates rates = operator_->decay_rates(now_);
+    if (!chosen_step_ && step * rates.radius() > 2) return "the stability limit keeps falling";
+    rates_ = rates;
+    counts_.stages = counts_.steps += count;
+    time_ = needed <= burst ? target : time_ + count * step;
+    return nullptr;
+  }
 
   /// The limit is a bound, and somewhat longer steps can hold. One that does not makes cells swing back
   /// and forth, which may stay finite for ever, so the next step is tried to see whether they do.
-  void check(double step) {
+  const char* instability(double step) {
     advance(step, ahead_);
     const Motion motion =
         reduce_rows<Motion>("phasecast::euler::motion", layout_.box(),
@@ -110,24 +139,15 @@ class Euler final : public Integrator {
                             });
     std::array moves{motion.one_step.value(), motion.two_steps.value()};
     ranks_.all_reduce(std::span<double>(moves), MPI_MAX);
-    const bool swinging = step > limit_ && moves[0] > 1e-9 && moves[1] < moves[0];
-    if (std::isfinite(moves[0]) && !swinging) {
-      limit_ = stable_limit();
-      return;
-    }
-    throw CollectiveError(
-        fmt::format("diverged by t = {:.6g}: {}. Euler's step is {:.3g} and its stability limit was {:.3g}; "
-                    "shorten time.step, or use method: adaptive",
-                    time_, swinging ? "cells swing from step to step" : "compositions left their valid range", step,
-                    limit_),
-        ExitCode::diverged);
+    if (!std::isfinite(moves[0])) return "compositions left their valid range";
+    return step > limit() && moves[0] > 1e-9 && moves[1] < moves[0] ? "cells swing from step to step" : nullptr;
   }
 
   const Communicator& ranks_;
   std::optional<double> chosen_step_;
   SolverState state_;
   double time_;
-  double limit_ = 0;
+  DecayRates rates_;
   Counts counts_;
   Layout layout_;
   Halo halo_;

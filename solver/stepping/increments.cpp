@@ -22,12 +22,14 @@ struct Sums {
   double squares = 0;  ///< Of whole numbers, so exact until far beyond any step that is accepted.
   Largest largest;
   Largest relative;
+  Largest amplitude;
 
   void merge(const Sums& other) {
     mass = {mass[0] + other.mass[0], mass[1] + other.mass[1]};
     squares += other.squares;
     largest.merge(other.largest);
     relative.merge(other.relative);
+    amplitude.merge(other.amplitude);
   }
 };
 
@@ -79,15 +81,25 @@ Increments::Increments(const Communicator& ranks, const Layout& layout, int fiel
       all_cells_(static_cast<double>(ranks.reduced(layout.cells(), MPI_SUM))),
       newest_(state.controller.value("newest", 0)),
       mass_(state.controller.value("mass", std::vector<std::uint64_t>{})),
+      middle_(state.controller.value("middle", std::vector<double>(fields))),
+      amplitude_(state.controller.value("amplitude", 1.0)),
       drift_(fields) {
   state.history.resize(most_history * state.fields.size());
-  if (!mass_.empty()) return;
-  mass_.resize(fields);
-  for (int field = 0; field < fields; ++field) {
-    for (const double value : std::span(state.fields).subspan(field * layout.cells(), layout.cells()))
-      mass_[field] += fixed_point(value);
+  if (mass_.empty()) measure_start();
+}
+
+void Increments::measure_start() {
+  mass_.resize(fields_);
+  amplitude_ = 0;
+  for (int field = 0; field < fields_; ++field) {
+    const auto values = std::span(state_.fields).subspan(field * layout_.cells(), layout_.cells());
+    for (const double value : values) mass_[field] += fixed_point(value);
+    const double least = ranks_.reduced(std::ranges::min(values), MPI_MIN),
+                 most = ranks_.reduced(std::ranges::max(values), MPI_MAX);
+    middle_[field] = (least + most) / 2;
+    amplitude_ = std::max(amplitude_, (most - least) / 2);
   }
-  ranks.all_reduce(std::span(mass_), MPI_SUM);
+  ranks_.all_reduce(std::span(mass_), MPI_SUM);
 }
 
 float* Increments::increment(int age, int field) const {
@@ -133,7 +145,7 @@ CorrectionSize Increments::correct_as(const Field<float>& correction, double gai
       "phasecast::increments::correct", layout_.box(),
       [layout = layout_, solution = Cells<double>{state_.fields.data(), layout_.cells()},
        next = Cells<float>{increment(most_history - 1, 0), layout_.cells()}, iterate = correction.cells(),
-       scale = static_cast<float>(gain),
+       middle = tabulate<N>([&](int f) { return middle_[f]; }), scale = static_cast<float>(gain),
        per_unit = static_cast<float>(std::sqrt(Sums::squares_per_unit) / unit)](Index slice, Index row, Sums& sum) {
         constexpr auto most_square = static_cast<float>(most_units * most_units * Sums::squares_per_unit);
         const Index packed = layout.packed_offset(slice, row), padded = layout.offset(slice, row);
@@ -148,14 +160,16 @@ CorrectionSize Increments::correct_as(const Field<float>& correction, double gai
             squares += static_cast<std::int32_t>(square < most_square ? square : most_square);
             sum.mass[f] += fixed_point(c[f]);
             sum.largest.note(change[f]);
+            sum.amplitude.note(static_cast<float>(c[f] - middle[f]));
           }
           if constexpr (Fractions) note_relative(sum.relative, c, change);
         });
         sum.squares += static_cast<double>(squares);
       });
-  std::array extremes{sums.largest.value(), sums.relative.value()};
+  std::array extremes{sums.largest.value(), sums.relative.value(), sums.amplitude.value()};
   ranks_.all_reduce(std::span<double>(extremes), MPI_MAX);
   ranks_.all_reduce(std::span<std::uint64_t>(sums.mass), MPI_SUM);
+  completed_amplitude_ = extremes[2];
   for (int f = 0; f < N; ++f) {
     drift_[f] = static_cast<double>(static_cast<std::int64_t>(sums.mass[f] - mass_[f])) * fixed_point_unit / all_cells_;
   }
@@ -173,6 +187,7 @@ CorrectionSize Increments::correct(const Field<float>& correction, double gain, 
 double Increments::accept() {
   newest_ = (newest_ + most_history - 1) % most_history;
   pending_ = true;
+  amplitude_ = completed_amplitude_;
   return std::max(std::abs(drift_.front()), std::abs(drift_.back()));
 }
 
@@ -196,8 +211,7 @@ template void Increments::interpolate(const Extrapolation&, std::span<double>) c
 void Increments::save() {
   interpolate({}, std::span(state_.fields));
   pending_ = false;
-  state_.controller["newest"] = newest_;
-  state_.controller["mass"] = mass_;
+  state_.controller.update({{"newest", newest_}, {"mass", mass_}, {"middle", middle_}, {"amplitude", amplitude_}});
 }
 
 }  // namespace phasecast

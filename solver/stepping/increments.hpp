@@ -33,6 +33,9 @@ class Increments {
   /// Collective. Completes the predicted increment with gain * `correction`, and measures that.
   CorrectionSize correct(const Field<float>& correction, double gain, double unit);
 
+  /// How far the solution lies from the middle of the start's range.
+  double amplitude() const { return amplitude_; }
+
   /// Makes the completed increment the newest, less its rounding's effect on the mean, which it returns.
   double accept();
 
@@ -45,6 +48,7 @@ class Increments {
  private:
   struct Polynomial;
   Polynomial polynomial(const Extrapolation& weights, int field) const;
+  void measure_start();
   float* increment(int age, int field) const;
   template <int N, bool Fractions>
   CorrectionSize correct_as(const Field<float>& correction, double gain, double unit);
@@ -57,8 +61,11 @@ class Increments {
   double all_cells_;
   int newest_;                       ///< Its place in the ring of increments.
   std::vector<std::uint64_t> mass_;  ///< Per field, at the start, in fixed point.
-  std::vector<double> drift_;        ///< Per field, of the completed increment.
-  bool pending_ = false;             ///< The newest increment is added to the solution by the next pass over it.
+  std::vector<double> middle_;       ///< Per field, of the start's range.
+  double amplitude_;
+  double completed_amplitude_ = 0;
+  std::vector<double> drift_;  ///< Per field, of the completed increment.
+  bool pending_ = false;       ///< The newest increment is added to the solution by the next pass over it.
 };
 
 }  // namespace phasecast

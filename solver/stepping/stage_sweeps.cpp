@@ -8,29 +8,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "solver/operator/stencil.hpp"
-
 namespace phasecast {
 namespace {
 
 constexpr Index reach = Stage::reach;
-
-/// The stage settings that a model fixes.
-Stage stage_of(const Model& model, double per_area) {
-  Stage stage{};
-  std::visit(
-      [&]<class Energy>(const Energy& energy) {
-        std::ranges::copy(symmetric<float>(energy.gradient_energy(), -per_area).values, stage.minus_kappa.values);
-      },
-      model.free_energy);
-  std::visit(
-      [&]<class Mobile>(const Mobile& mobility) {
-        std::ranges::copy(symmetric<float>(mobility.matrix(Vector<double, Mobile::fields>{})).values,
-                          stage.mobility.values);
-      },
-      model.mobility);
-  return stage;
-}
 
 /// Part `number` of `count` nearly equal parts of `base`, leant back by `lean`, within `allowed`.
 Interval tile_range(Interval base, Index number, Index count, Index unit, Index lean, Interval allowed) {
@@ -40,10 +21,6 @@ Interval tile_range(Interval base, Index number, Index count, Index unit, Index 
 }
 
 }  // namespace
-
-LinearSystem linear_system(const Model& model) {
-  return {model.fields(), !std::visit([](const auto& mobility) { return mobility.constant; }, model.mobility)};
-}
 
 Blocking Blocking::choose(const Partition& partition, const LinearSystem& system) {
   // Ghost cells are computed twice, so a group is as long as keeps them to a few per cent.
@@ -57,9 +34,8 @@ StageSweeps::StageSweeps(const Model& model, const Layout& layout, double spacin
     : layout_(layout),
       blocking_(blocking),
       halo_(halo),
-      kernel_(stage_kernel(linear_system(model), layout.dimensions)),
-      common_(stage_of(model, 1 / (spacing * spacing))),
-      per_area_(1 / (spacing * spacing)),
+      kernel_(stage_kernel(LinearSystem::of(model), layout.dimensions)),
+      units_(ReducedUnits::of(model, spacing)),
       x_("phasecast::stages::x", layout, model.fields()),
       older_("phasecast::stages::older", layout, model.fields()),
       scratch_size_(stage_scratch(model.fields(), layout.has(rows) ? blocking.tile[rows] : 0,
@@ -69,10 +45,12 @@ StageSweeps::StageSweeps(const Model& model, const Layout& layout, double spacin
 const Field<float>& StageSweeps::solve(const ChebyshevPlan& plan, double gamma, const Field<float>& system) {
   const Index count = std::ssize(plan.stages), groups = (count + blocking_.stages - 1) / blocking_.stages;
   halo_.fill(system, reach * ((count + groups - 1) / groups) - 1);
-  Stage stage = common_;
+  Stage stage{};
+  stage.kappa = units_.kappa;
+  stage.mobility = units_.mobility;
   stage.system = system.cells();
   stage.smoothing = static_cast<float>(plan.smoothing);
-  stage.mobility_scale = static_cast<float>(gamma * per_area_);
+  stage.gamma = static_cast<float>(gamma * units_.rate);
   for (Index group = 0; group < groups; ++group) {
     const Interval members{count * group / groups, count * (group + 1) / groups};
     if (group > 0) halo_.fill(x_, reach * members.size());

@@ -40,16 +40,12 @@ class StageSweeps {
   Blocking blocking_;
   Halo& halo_;
   StageKernel kernel_;
-  Stage common_;
-  double per_area_;
+  ReducedUnits units_;
   Field<float> x_;
   Field<float> older_;
   Index scratch_size_;
   Buffer<float> scratch_;
   std::vector<Stage> group_;
 };
-
-/// Which arrays a model's linearised step has.
-LinearSystem linear_system(const Model& model);
 
 }  // namespace phasecast

@@ -51,6 +51,16 @@ def test_ranks_and_stops_change_little_and_mass_stays(simulate, tmp_path):
     assert abs(parallel.final.mean(axis=(1, 2)) - start.mean(axis=(1, 2))).max() < 1e-11
 
 
+def test_faint_and_dilute_starts_are_as_accurate_as_others(simulate):
+    sets = ("grid.size=[16, 4]", "initial={formula: 0.5 + 1e-8 * cos(2 * pi * x / 8)}", "time={save_at: [50]}")
+    wave = 2 - 2 * np.cos(np.pi / 4)
+    grown = simulate("faint", *sets, IMPLICIT, config="binary").final.std() * np.sqrt(2)
+    assert grown == pytest.approx(1e-8 * np.exp(50 * wave * (1 - wave)), rel=0.02)
+
+    sets = ("grid.size=[12, 12]", "initial={composition: {A: 0.5, B: 1e-6}, noise: 1e-7}", "time={save_at: [20]}")
+    assert np.allclose(simulate("dilute", *sets, IMPLICIT).final, simulate("adaptive", *sets).final, rtol=1e-3, atol=0)
+
+
 def test_iterations_do_not_grow_as_the_grid_is_refined(simulate):
     start = "initial={formula: 0.5 + 0.3 * cos(pi * x / 8) * cos(pi * y / 8)}"
     work = []

@@ -72,6 +72,8 @@ def test_a_start_from_a_frame_goes_on_along_the_trajectory(simulate, tmp_path):
     assert np.array_equal(later.times, whole.times[8:])
     assert np.array_equal(later.frames[0], whole.frames[8])
     assert abs(later.frames - whole.frames[8:]).max() < 1e-3
+    other = ("grid.spacing=2", f"initial={{file: {tmp_path / 'whole.h5'}, at: 400}}")
+    assert "grid.spacing" in simulate.run("other", *SMALL, *other, code=2).stderr
 
 
 def test_listed_and_logarithmic_times_sample_one_trajectory(simulate):
@@ -116,11 +118,18 @@ def test_an_extension_equals_the_direct_run_and_other_changes_are_refused(simula
         assert change.split("=")[0] in simulate.run("run", *SMALL, change, code=2).stderr
 
 
+def test_listing_later_times_extends_a_run(simulate):
+    simulate("run", SMALL[0], "time={save_at: [1, 10]}")
+    longer = (SMALL[0], "time={save_at: [1, 10, 30, 90]}")
+    assert_same(simulate("run", *longer), simulate("direct", *longer))
+    assert "time.save_at" in simulate.run("run", SMALL[0], "time={save_at: [1, 11, 30, 90, 99]}", code=2).stderr
+
+
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_a_step_that_becomes_unstable_keeps_the_good_frames(simulate, tmp_path, ranks):
     sets = ("grid.size=[24, 27]", "initial.composition={A: 0.33, B: 0.33}", "time={end: 2000, save_every: 20}")
     failed = simulate.run("run", *sets, "time.method=euler", "time.step=0.00255", ranks=ranks, code=3)
-    assert failed.stderr.count("diverged by t =") == 1
+    assert failed.stderr.count("diverged after t =") == 1
     assert "stability limit" in failed.stderr
     assert not (tmp_path / "run.h5").exists()
     kept = simulate.read(tmp_path / "run.h5.diverged").frames
@@ -139,6 +148,8 @@ def test_a_step_that_becomes_unstable_keeps_the_good_frames(simulate, tmp_path, 
         ("initial={file: damaged.npy}", ["damaged.npy"]),
         ("initial={file: outside.npy}", ["outside.npy", "C is -0.15 in cell (120, 7)"]),
         ("initial={formula: {A: 0.2, B: 0.1 + w}}", ["initial.formula", '"w"']),
+        ("initial={formula: {A: 0.2, B: 'x = 4 ? 0.1 : 0.2'}}", ["initial.formula", "=="]),
+        ("time={save_at: [1, 50], end: 10}", ["time.save_at.1", "time.end"]),
         ("initial={formula: {A: 0.2, B: '0,3'}}", ["initial.formula", "comma"]),
     ],
 )

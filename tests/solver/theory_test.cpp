@@ -210,6 +210,45 @@ TEST(Theory, DeepQuenchesAndDiluteAlloysStayInsideTheSimplex) {
   }
 }
 
+TEST(Theory, AFaintModeGrowsAsAccuratelyAsAStrongOne) {
+  const Mode& mode = modes[0];
+  const double rate = mode.eigenvalue() * (1 - mode.eigenvalue()), time = std::log(1e5) / rate;
+  const auto wave = [&](double amplitude) {
+    return fields_from(mode.grid, 1, [&](int, const auto& x) { return 0.5 + amplitude * mode.at(x); });
+  };
+  EXPECT_LT(rms_difference(solve(alloys()[0].model, mode.grid, wave(1e-8), time), wave(1e-3)), 2e-6);
+}
+
+TEST(Theory, UnitsChangeNothing) {
+  constexpr double length = 2.8e-10, time = 1e5, energy = 1e9, mobility = length * length / time / energy;
+  const Grid grid{.size = {19, 22, 1}}, in_metres{.size = grid.size, .spacing = length};
+  constexpr double kappa = 4 * length * length;
+  const std::pair<Model, Model> pairs[] = {
+      {{DoubleWell{}, DegenerateMobility{}},
+       {DoubleWell{energy, 0, 1, energy * length * length}, DegenerateMobility{mobility}}},
+      {{TernarySolution{}, ComponentMobility{}},
+       {TernarySolution{3.5, 3.5, 3.5, kappa, kappa, kappa},
+        ComponentMobility{mobility * energy, mobility * energy, mobility * energy}}}};
+  for (const auto& [reduced, physical] : pairs) {
+    const std::vector<double> fields = noisy({"", reduced, {0.3, 0.3}}, grid, 0.05);
+    for (const auto& [method, end] : {std::pair(Method::adaptive, 50.0), std::pair(Method::euler, 1.0)}) {
+      EXPECT_LT(rms_difference(solve(reduced, grid, fields, end, {method}),
+                               solve(physical, in_metres, fields, end * time, {method})),
+                1e-6);
+    }
+  }
+}
+
+TEST(Theory, BothMethodsCopeWithSharpStarts) {
+  const Grid grid{.size = {16, 12, 1}};
+  const auto blocks = fields_from(
+      grid, 2, [](int f, const auto& x) { return (f == 0 ? x[0] < 8 : x[0] > 8 && x[1] < 6) ? 0.98 : 0.01; });
+  EXPECT_LT(rms_difference(solve({}, grid, blocks, 1), solve({}, grid, blocks, 1, {Method::euler})), 1e-4);
+  // Pure phases have no mobility, so nothing can move.
+  const auto pure = fields_from(grid, 1, [](int, const auto& x) { return x[0] < 4 ? 1 : 0; });
+  EXPECT_EQ(solve({DoubleWell{}, DegenerateMobility{}}, grid, pure, 100), pure);
+}
+
 TEST(Theory, AUniformAlloyStaysSo) {
   const Grid& grid = awkward_grids()[0];
   for (const Alloy& alloy : alloys()) {
