@@ -29,13 +29,17 @@ struct Source {
 };
 
 /// Returns the tasks' statuses.
-std::vector<Status> write_products(const Source& source, const CampaignFolder& folder) {
+std::vector<Status> write_products(const Source& source, const CampaignFolder& folder) try {
   const Results results(source.campaign, folder.root());
   export_tables(results);
   write_report(results, source.text);
   fmt::print(stderr, "wrote {} and {}\n", (folder.root() / "results.csv").string(),
              (folder.root() / "report.html").string());
   return results.statuses();
+} catch (const InputError& error) {
+  const std::string_view message = error.what();
+  if (message.find((folder.root() / "tasks/").string()) == std::string_view::npos) throw;
+  throw InputError(fmt::format("{}; remove that task's folder, and `phasecast run` makes it again", message));
 }
 
 std::size_t count_unfinished(const std::vector<Status>& statuses) {
@@ -87,11 +91,11 @@ void run(const Options& options) {
 void report(const Options& options) {
   const Source source(options);
   check_gnuplot();
-  if (!std::filesystem::exists(options.out / "tasks")) {
-    throw InputError(fmt::format("{} holds no campaign; `phasecast run` makes one", options.out.string()));
+  if (std::ranges::count(source.campaign.tasks.finished(options.out), true) == 0) {
+    throw InputError(fmt::format("{} holds no finished task of {}", options.out.string(), options.file.string()));
   }
   const CampaignFolder folder(options.out);
-  folder.link_data_sets(source.campaign);
+
   const std::vector<Status> statuses = write_products(source, folder);
   if (const std::size_t missing = count_unfinished(statuses); missing > 0) {
     fmt::print(stderr, "{} of {} tasks are not finished; the report names them\n", missing, statuses.size());

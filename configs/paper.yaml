@@ -8,31 +8,33 @@ text: >-
 data:
   binary:
     label: Binary
-    simulation: {model: {kind: binary}}
+    simulation: {model: {kind: binary}, time: &time {tolerance: 2e-6}}
     split: &split {train: 1, test: 2}
   ternary:
     label: Ternary
+    simulation: {time: *time}
     split: *split
   ternary_more:
     label: Four more ternary runs
+    simulation: {time: *time}
     split: {train: [2, 3, 4, 5]}
   ternary_256:
     label: Ternary 256×256
-    simulation: {grid: {size: [256, 256]}, time: &from_500 {save_from: 500}}
+    simulation: {grid: {size: [256, 256]}, time: &from_500 {<<: *time, save_from: 500}}
   ternary_512:
     label: Ternary 512×512
     simulation: {grid: {size: [512, 512]}, time: *from_500}
   thirds:
     label: Equal thirds
-    simulation: {initial: {composition: {A: 0.333333, B: 0.333333}}}
+    simulation: {initial: {composition: {A: 0.333333, B: 0.333333}}, time: *time}
     split: &few {train: 2, test: 2}
   wetting:
     label: Wetting
-    simulation: {model: {chi: {AB: 2.5, BC: 3.5, AC: 5}, kappa: {A: 2, B: 6, C: 6}}}
+    simulation: {model: {chi: {AB: 2.5, BC: 3.5, AC: 5}, kappa: {A: 2, B: 6, C: 6}}, time: *time}
     split: *few
   compositions:
     label: Ternary
-    simulation: {time: {end: 2000, save_from: 900}}
+    simulation: {time: {<<: *time, end: 2000, save_from: 900}}
     sweep:
       initial.composition:
         [{A: 0.25, B: 0.25}, {A: 0.35, B: 0.25}, {A: 0.25, B: 0.35}, {A: 0.45, B: 0.25}, {A: 0.35, B: 0.35},
@@ -119,9 +121,15 @@ studies:
     models: cells
   training:
     <<: *one_step
-    title: Longer training, and unseen trajectories
+    title: Longer training, at every frame
     models: [lstm, lstm_75]
-    protocol: [same_trajectory, unseen]
+    every: 10
+    show: []
+  unseen:
+    <<: *one_step
+    title: Unseen trajectories
+    models: [lstm, lstm_75]
+    protocol: unseen
     show: []
   intervals: &interval_study
     <<: *one_step
@@ -173,11 +181,12 @@ studies:
     show: []
   more_data:
     <<: *one_step
-    title: More data, one frame ahead
+    title: More data, at every frame
     text: The same network after 2000 updates on four whole trajectories, with a falling learning rate.
     models: [*ternary_lstm, lstm_more]
     data: [ternary, thirds]
     protocol: unseen
+    every: 10
     show: []
   more_data_rollout:
     <<: *rollout
@@ -237,24 +246,22 @@ studies:
     show: []
 
 claims:
-  # The paper's bounds on the LSTM's error, at every time.
+  # The paper's bounds on the LSTM's error, held against every frame, and the trainings that meet them.
   - &one_step_bound
     says: One frame ahead, the ternary error stays under 1e-3.
     source: Fig. 6b
     study: training
-    protocol: same_trajectory
     model: *ternary_lstm
     over: peak
     below: 1e-3
   - <<: *one_step_bound
-    says: It does after 75 epochs.
+    says: After 75 epochs, the ternary error stays under 1e-3.
     model: {name: lstm_75, data: ternary}
   - &more_data_bound
     <<: *one_step_bound
-    says: It does with more data, on unseen trajectories.
+    says: With more data, the error on unseen trajectories stays under 1e-3.
     source: Our training
     study: more_data
-    protocol: unseen
     model: lstm_more
     data: ternary
   - <<: *one_step_bound
@@ -267,47 +274,46 @@ claims:
     says: Over twenty frames, the ternary error stays under 1e-2.
     source: Fig. 9b
     study: rollout_training
-    below: 1e-2
-  - <<: *rollout_bound
-    says: It does after 75 epochs.
-    model: {name: lstm_75, data: ternary}
-  - {<<: *more_data_bound, study: more_data_rollout, below: 1e-2}
-  - says: At a new composition, the error stays under 5e-3.
-    source: Fig. 12a
-    study: transfer
-    model: {name: cells, network.cell: lstm}
-    data: thirds
-    over: peak
-    below: 5e-3
-  - {<<: *more_data_bound, data: thirds, below: 5e-3}
-  - says: The first frame of a ternary rollout has an error of at most 2e-3.
-    source: Sec. IV.4
-    study: rollout_training
     protocol: same_trajectory
+    below: 1e-2
+  - {<<: *rollout_bound, says: "Over twenty frames, its mean is under 1e-2.", over: mean}
+  - <<: *rollout_bound
+    says: After 75 epochs, the rollout's error stays under 1e-2.
+    model: {name: lstm_75, data: ternary}
+  - &more_data_rollout
+    <<: *more_data_bound
+    says: With more data, the error of unseen rollouts stays under 1e-2.
+    study: more_data_rollout
+    below: 1e-2
+  - {<<: *rollout_bound, says: A rollout's first frame errs by at most 2e-3., source: Sec. IV.4, time: 920, below: 2e-3}
+  - says: At a new composition, the mean error is under 5e-3.
+    source: Fig. 12a
+    study: more_data
     model: *ternary_lstm
-    time: 920
-    below: 2e-3
+    data: thirds
+    below: 5e-3
+  - <<: *more_data_bound
+    says: With more data, the error at a new composition stays under 5e-3.
+    data: thirds
+    below: 5e-3
   - &wetting_bound
-    says: With wetting, the error is above 1e-2.
+    says: With wetting, the mean error is above 1e-2.
     source: Sec. IV.5
     study: transfer
-    model: {name: cells, network.cell: lstm}
+    model: &lstm_cell {name: cells, network.cell: lstm}
     data: wetting
     above: 1e-2
-  - <<: *wetting_bound
-    says: With wetting, the error is under 1e-2.
-    source: Sec. V
-    above:
-    below: 1e-2
+  - {<<: *wetting_bound, says: "With wetting, the mean error is under 1e-2.", source: Sec. V, above: null, below: 1e-2}
 
   # Its rankings.
-  - says: The LSTM converges fastest.
-    source: Fig. 3b
+  - &converges
+    says: The LSTM converges faster than the GRU.
+    source: Fig. 3
     study: learning
-    rising:
-      - {model: {name: cells, data: ternary, network.cell: lstm}}
-      - {model: {name: cells, data: ternary, network.cell: gru}}
-      - {model: {name: cells, data: ternary, network.cell: rnn}}
+    rising: [{model: *lstm_cell}, {model: &gru_cell {name: cells, network.cell: gru}}]
+  - <<: *converges
+    says: The LSTM converges faster than the simple RNN.
+    rising: [{model: *lstm_cell}, {model: &rnn_cell {name: cells, network.cell: rnn}}]
   - &autoencoder
     says: The autoencoder lowers the binary error.
     source: Fig. 4b
@@ -315,22 +321,24 @@ claims:
     data: binary
     rising: [{model: lstm, label: with}, {model: no_autoencoder, label: without}]
   - {<<: *autoencoder, says: The autoencoder lowers the ternary error., source: Fig. 4c, data: ternary}
+  - says: One frame ahead, the ternary error grows with time.
+    source: Fig. 4c
+    study: training
+    model: *ternary_lstm
+    rising: [{time: 1000}, {time: 3000}, {time: 5000}]
   - &ranking
-    says: One frame ahead in the binary alloy, LSTM beats GRU, which beats the simple RNN.
+    says: The cells rank LSTM, GRU, RNN one binary frame ahead.
     source: Fig. 6a
     study: cells
     data: binary
-    rising:
-      - {model: {name: cells, network.cell: lstm}}
-      - {model: {name: cells, network.cell: gru}}
-      - {model: {name: cells, network.cell: rnn}}
-  - {<<: *ranking, says: So it does in the ternary alloy., source: Fig. 6b, data: ternary}
-  - {<<: *ranking, says: So it does over binary rollouts., source: Fig. 9a, study: rollout}
-  - {<<: *ranking, says: So it does over ternary rollouts., source: Fig. 9b, study: rollout, data: ternary}
-  - {<<: *ranking, says: So it does in transfer., source: Fig. 12, study: transfer, data: [thirds, wetting]}
+    rising: [{model: *lstm_cell}, {model: *gru_cell}, {model: *rnn_cell}]
+  - {<<: *ranking, says: The cells rank so one ternary frame ahead., source: Fig. 6b, data: ternary}
+  - {<<: *ranking, says: The cells rank so over binary rollouts., source: Fig. 9a, study: rollout}
+  - {<<: *ranking, says: The cells rank so over ternary rollouts., source: Fig. 9b, study: rollout, data: ternary}
+  - {<<: *ranking, says: The cells rank so in transfer., source: Fig. 12, study: transfer, data: [thirds, wetting]}
   - says: The ternary alloy is forecast better than the binary one.
     source: Fig. 6
-    study: autoencoder
+    study: training
     model: lstm
     rising: [{data: ternary}, {data: binary}]
   - says: The error grows with the frame interval.
@@ -341,39 +349,46 @@ claims:
       - {model: {name: intervals, network.interval: 20}}
       - {model: {name: intervals, network.interval: 40}}
   - &equal_updates
-    says: It does at equal updates.
+    says: The error grows with the interval at equal updates.
     source: Our control
     study: equal_updates
     rising:
       - {model: {name: intervals_250, network.interval: 10}}
       - {model: {name: intervals_250, network.interval: 20}}
       - {model: {name: intervals_250, network.interval: 40}}
-  - {<<: *equal_updates, says: It does at equal updates and equal horizon., study: equal_horizon, time: 1140}
+  - {<<: *equal_updates, says: The error grows with the interval at equal horizon., study: equal_horizon, time: 1140}
   - &size
     says: The error grows with the domain's size.
     source: Fig. 7b
     study: sizes
     rising: [{data: ternary, label: 128}, {data: ternary_256, label: 256}, {data: ternary_512, label: 512}]
-  - {<<: *size, says: It does for one network trained at 128×128., source: Our control, study: small_to_large}
+  - <<: *size
+    says: The error of a network trained at 128×128 grows with the size.
+    source: Our control
+    study: small_to_large
 
-  # Its hybrid of network and solver.
-  - says: The first forecast frame has the true domain size, to 5%.
+  # Its hybrid of network and solver. The paper judges these by eye; 2e-3 is its benchmark error, and 5% is ours.
+  - &domain_size
+    says: The first forecast frame has the true domain size.
     source: Fig. 11
-    study: rollout
+    study: rollout_training
     metric: domain_size_error
-    model: {name: cells, data: ternary, network.cell: lstm}
+    model: *ternary_lstm
+    protocol: same_trajectory
     time: 920
     below: 0.05
-  - says: Restarted from the first forecast frame, the solver is back on the true path by t = 10000.
+  - {<<: *domain_size, says: By t = 1010 the domain size is lost., time: 1010, below: null, above: 0.05}
+  - &restart
+    says: Restarted from the first forecast frame, the solver is on the true path at t = 10000.
     source: Fig. 10
     study: restart
     leap: 1
     time: 10000
     below: 2e-3
-  - says: That restart is nearer the truth at t = 10000 than at t = 5000.
-    source: Fig. 10
-    study: restart
-    leap: 1
+  - {<<: *restart, says: "Restarted from the second, it is on the true path at t = 10000.", leap: 2}
+  - <<: *restart
+    says: The first frame's restart is nearer the truth at t = 10000 than at t = 5000.
+    below: null
     rising: [{time: 10000}, {time: 5000}]
   - says: Leaping two frames in four loses no accuracy.
     source: Sec. IV.4
@@ -381,7 +396,7 @@ claims:
     leap: 2
     over: peak
     below: 2e-3
-  - says: It lowers the cost at least 40 times.
+  - says: Leaping two frames in four lowers the cost at least 40 times.
     source: Sec. IV.4
     study: alternation
     leap: 2
@@ -391,6 +406,5 @@ claims:
   - says: One frame ahead, the ternary LSTM beats copying the last frame.
     source: Our control
     study: training
-    protocol: same_trajectory
     model: *ternary_lstm
     rising: [{predictor: model}, {predictor: persistence}]

@@ -55,12 +55,19 @@ std::vector<const Case*> read_cases(const Setting& settings, const Study& study,
 Quantity read_quantity(const Setting& settings, const Catalogue& catalogue) {
   const Study& study = *read_study(settings["study"], catalogue.studies);
   Quantity quantity;
+  quantity.study = study.name;
   quantity.cases = read_cases(settings, study, catalogue);
   quantity.metric = settings["metric"].present() ? read_metric(settings["metric"], study.kind) : study.metrics.front();
   if (study.kind == StudyKind::microstructures) quantity.predictor = Predictor::truth;
   if (settings["predictor"].present())
     quantity.predictor = read_choice<Predictor>(settings["predictor"], predictor_names);
   quantity.peak = settings["over"].choice_or("mean", {"mean", "peak"}) == "peak";
+  if (quantity.peak && quantity.metric == Metric::skill)
+    settings["over"].fail("skill has no peak; state a bound on mse");
+  if (quantity.predictor == Predictor::truth && quantity.metric != Metric::free_energy &&
+      quantity.metric != Metric::domain_size) {
+    settings["predictor"].fail("the truth has only free_energy and domain_size");
+  }
   if (const Setting time = settings["time"]; time.present()) {
     quantity.time = time.number();
     for (const Case* one : quantity.cases) {
@@ -105,7 +112,8 @@ Claim read_claim(const Setting& entry, const Catalogue& catalogue) {
   claim.says = entry["says"].text();
   claim.source = entry["source"].text_or("");
   if (entry["above"].present()) claim.above = entry["above"].number();
-  if (entry["below"].present()) claim.below = entry["below"].number();
+  if (entry["below"].present())
+    claim.below = entry["below"].number(claim.above ? Range{.lowest = *claim.above, .excludes_lowest = true} : Range{});
   for (const Setting& item : entry["rising"].items()) {
     item.allow(quantity_keys);
     Setting settings = entry;
@@ -117,7 +125,7 @@ Claim read_claim(const Setting& entry, const Catalogue& catalogue) {
     claim.quantities.push_back(read_quantity(entry, catalogue));
     claim.quantities.back().label = entry["label"].text_or("");
   }
-  claim.study = entry["study"].present() ? entry["study"].text() : entry["rising"].items().front()["study"].text();
+
   if (claim.quantities.size() == 1 && !claim.above && !claim.below) {
     entry.fail("tests nothing; give below, above, or at least two items under rising");
   }

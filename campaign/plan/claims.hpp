@@ -15,14 +15,15 @@ struct Quantity {
   Predictor predictor = Predictor::model;
   Metric metric = Metric::mse;
   std::optional<double> time;  ///< All times if unset.
-  bool peak = false;           ///< Whether to take the largest value over the times, and not their mean.
+  bool peak = false;           ///< Whether to take the largest score, and not the mean.
+  std::string study{};
 };
 
 /// A statement that the results can refute: `above`, the quantities and `below` rise in that order.
 struct Claim {
   std::string says;
   std::string source;
-  std::string study;  ///< That of the first quantity.
+
   std::optional<double> above;
   std::vector<Quantity> quantities;
   std::optional<double> below;

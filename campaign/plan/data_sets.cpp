@@ -48,6 +48,7 @@ std::vector<Point> read_points(const std::string& name, const Setting& entry) {
     Point& point = points.emplace_back();
     static_cast<Tag&>(point) = {name, entry["label"].text_or(name), std::move(variant.choices)};
     point.config = read_simulation(variant.settings);
+    point.origin = origin_of(point.config);
     point.resources = read_resources(entry);
     if (const Setting seed = variant.settings["initial"]["seed"]; seed.present()) {
       seed.fail("a data set takes its seeds from its split, such as split: {train: [1, 2], test: [3]}");
@@ -78,20 +79,28 @@ std::string checked_start_digest(const SimulationConfig& config) {
   return file_digest(initial.file);
 }
 
+/// What makes a trajectory the one that it is. That of a continuation includes its source's.
+std::vector<std::string> sources_of(const InitialConfig& initial, const std::string& start_digest) {
+  std::vector<std::string> sources{initial.noise > 0 ? fmt::format("seed {}", initial.seed)
+                                                     : fmt::format("the noiseless start {}{}{}", start_digest,
+                                                                   fmt::join(initial.formula, ", "),
+                                                                   fmt::join(initial.composition, ", "))};
+  if (initial.at) {
+    const InitialConfig earlier = Shard(initial.file).config().initial;
+    if (earlier.noise > 0) sources.push_back(fmt::format("seed {}", earlier.seed));
+  }
+  return sources;
+}
+
 /// Keeps every trajectory of the campaign, in whichever data set, within one split.
 class SplitGuard {
  public:
-  void claim(const Setting& entry, const Point& point, const std::string& start_digest, const Trajectory& trajectory) {
-    const InitialConfig& initial = point.config.initial;
-    const std::string what = initial.noise > 0
-                                 ? fmt::format("seed {}", trajectory.seed)
-                                 : fmt::format("the noiseless start {}{}{}", start_digest,
-                                               fmt::join(initial.formula, ", "), fmt::join(initial.composition, ", "));
-    const auto [split, owner] = owners_.emplace(what, std::pair(trajectory.split, point.name)).first->second;
-    if (split == trajectory.split) return;
-    entry["split"].fail(fmt::format("{} would be in both {} (of '{}') and {}", what,
-                                    split_names[static_cast<int>(split)], owner,
-                                    split_names[static_cast<int>(trajectory.split)]));
+  void claim(const Setting& entry, const std::string& source, Split split) {
+    const auto [first_split, owner] = owners_.emplace(source, std::pair(split, entry.key())).first->second;
+    if (first_split == split) return;
+    entry["split"].fail(fmt::format("{} would be in both {} (of {}) and {}", source,
+                                    split_names[static_cast<int>(first_split)], owner,
+                                    split_names[static_cast<int>(split)]));
   }
 
  private:
@@ -107,7 +116,8 @@ void add_trajectories(Point& point, const Setting& entry, const Seeds& seeds, Sp
       const TaskIndex task = add_simulation(tasks, fmt::format("{}, seed {}", point.description(), seed), config,
                                             start_digest, point.resources);
       point.trajectories.push_back({static_cast<Split>(split), seed, task});
-      guard.claim(entry, point, start_digest, point.trajectories.back());
+      for (const std::string& source : sources_of(config.initial, start_digest))
+        guard.claim(entry, source, static_cast<Split>(split));
     }
   }
   if (config.initial.noise == 0 && point.trajectories.size() > 1) {
@@ -124,19 +134,24 @@ void refuse_twins(const std::vector<Point>& points, const Setting& sweep) {
 }
 
 /// What shards must share to lie in one of The Well's folders.
-std::array<std::string, 4> layout(const SimulationConfig& config) {
+std::vector<std::string> layout(const SimulationConfig& config) {
   const Grid& grid = config.grid;
-  std::string walls;
+  std::string walls, parameters;
+  for (const Parameter& parameter : config.model.parameters()) parameters += parameter.key;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     if (grid.boundary[axis] == Boundary::no_flux) walls += "xyz"[axis];
   }
-  return {fmt::to_string(fmt::join(std::span(grid.size).first(grid.dimensions), "x")), std::string(config.model.kind()),
-          fmt::format("spacing{}", grid.spacing), walls.empty() ? "periodic" : "walls_" + walls};
+  return {fmt::to_string(fmt::join(std::span(grid.size).first(grid.dimensions), "x")),
+          std::string(config.model.kind()),
+          "model" + digest(parameters).substr(0, 4),
+          fmt::format("every{}", config.schedule.save_every),
+          fmt::format("spacing{}", grid.spacing),
+          walls.empty() ? "periodic" : "walls_" + walls};
 }
 
 /// Each point's folder: named after its size, and whatever else of the layout varies.
 std::vector<fs::path> well_folders(const std::vector<Point>& points) {
-  std::vector<std::array<std::string, 4>> layouts;
+  std::vector<std::vector<std::string>> layouts;
   std::set<std::size_t> varying;
   for (const Point& point : points) {
     layouts.push_back(layout(point.config));

@@ -23,6 +23,8 @@ struct Trajectory {
 /// One point of a data set's sweep: simulations that differ only in their seed.
 struct Point : Tag {
   SimulationConfig config;
+  std::string
+      origin;  ///< Identifies its physics, grid and start: with a seed, a trajectory, whichever times are stored.
   Resources resources;
   bool held_out = false;
   std::vector<Trajectory> trajectories;

@@ -41,8 +41,7 @@ class Timetable {
     network_.input_frames = std::max(2, network_.input_frames);  // Linear extrapolation needs two.
   }
 
-  /// The earliest start with inputs from the training times on, and under same_trajectory a forecast after them.
-  double default_start() const {
+  double earliest_start() const {
     const double earliest = test_.model->training.from.value_or(0) + (network_.input_frames - 1) * network_.interval;
     for (const double time : stored_) {
       if (!before(time, earliest) && includes_time(stored_, time - network_.interval) && !leaks(time)) return time;
@@ -75,7 +74,7 @@ class Timetable {
       const double time = first + stride * static_cast<double>(times.size());
       if (before(to, time)) break;
       if (times.size() == stored_.size()) entry_["every"].fail("is shorter than the time between stored frames");
-      check_stored(time, before(end(), time) ? "to" : "every");
+      check_stored(time, before(end(), time) ? end_key() : "every");
       if (evaluation.kind == learn::Protocol::one_step) check_inputs(time - network_.interval, "every");
       times.push_back(time);
     }
@@ -84,9 +83,11 @@ class Timetable {
   }
 
  private:
+  const char* end_key() const { return entry_["to"].present() ? "to" : entry_["steps"].present() ? "steps" : "leaps"; }
+
   bool leaks(double last_input) const {
     return std::ranges::any_of(test_.trajectories, [&](const Trajectory& trajectory) {
-      const auto trained = test_.model->trained_until.find(trajectory.task);
+      const auto trained = test_.model->trained_until.find({test_.point->origin, trajectory.seed});
       return trained != test_.model->trained_until.end() && before(last_input + network_.interval, trained->second);
     });
   }
@@ -176,7 +177,8 @@ std::vector<Case> plan_alternations(const Study& study, const Setting& entry, Ca
                                     TaskGraph& tasks) {
   std::vector<Case> cases;
   for (const std::int64_t leap : read_leaps(entry["leaps"])) {
-    if (leap > std::ssize(test.times)) entry["leaps"].fail(fmt::format("{} frames would leap past the end", leap));
+    if (leap >= std::ssize(test.times))
+      entry["leaps"].fail(fmt::format("{} frames leave the solver nothing to do", leap));
     test.leap = leap;
     evaluation.leap = static_cast<int>(leap);
     test.runs = evaluate(study, test, evaluation, false, tasks);
@@ -187,12 +189,14 @@ std::vector<Case> plan_alternations(const Study& study, const Setting& entry, Ca
 
 }  // namespace
 
+double earliest_start(const Case& test) { return Timetable(test, Setting()).earliest_start(); }
+
 std::vector<Case> plan_forecasts(const Study& study, const Setting& entry, Case test, TaskGraph& tasks) {
   const bool restarts = study.kind == StudyKind::restart;
   const Timetable timetable(test, entry);
   EvaluationSettings evaluation = read_evaluation(entry, study.kind);
   if (restarts) evaluation.steps = read_leaps(entry["leaps"]).back();
-  test.from = evaluation.from ? *evaluation.from : timetable.default_start();
+
   timetable.check_inputs(test.from, "from");
   const double to = evaluation.steps ? test.from + static_cast<double>(*evaluation.steps) * test.model->network.interval
                                      : evaluation.to.value_or(timetable.end());

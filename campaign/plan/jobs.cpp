@@ -5,6 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/digest.hpp"
+
 namespace phasecast::campaign {
 namespace {
 
@@ -48,6 +50,11 @@ Task simulation_task(std::string label, const SimulationConfig& config, Resource
 }
 
 }  // namespace
+
+std::string origin_of(const SimulationConfig& config) {
+  const Json settings = resolved(config);
+  return digest(Json{settings["model"], settings["grid"], settings["initial"]}.dump());
+}
 
 TaskIndex add_simulation(TaskGraph& tasks, std::string label, const SimulationConfig& config,
                          const std::string& start_digest, Resources resources) {

@@ -12,6 +12,9 @@
 
 namespace phasecast::campaign {
 
+/// A digest of the physics, the grid and the start.
+std::string origin_of(const SimulationConfig& config);
+
 /// A simulation from its own settings. `start_digest` identifies its `initial.file`, if it has one.
 TaskIndex add_simulation(TaskGraph& tasks, std::string label, const SimulationConfig& config,
                          const std::string& start_digest, Resources resources);

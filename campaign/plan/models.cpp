@@ -111,8 +111,11 @@ TrainedModel plan_model(Tag tag, const Setting& settings, const std::vector<Poin
   check_inheritance(model, parent, settings);
   TrainingJob job = training_job(model, settings);
   if (parent != nullptr) model.trained_until = parent->trained_until;
-  for (const TaskIndex shard : job.train) {
-    model.trained_until[shard] = std::max(model.trained_until[shard], model.training.to.value_or(INFINITY));
+  for (const Point* point : model.points) {
+    for (const Trajectory& trajectory : point->in(Split::train)) {
+      double& until = model.trained_until[{point->origin, trajectory.seed}];
+      until = std::max(until, model.training.to.value_or(INFINITY));
+    }
   }
   for (const std::int64_t seed : read_seeds(settings, model.training)) {
     job.training.seed = seed;

@@ -21,8 +21,8 @@ struct TrainedModel : Tag {
   std::string data_label;
   std::vector<Replica> replicas;
 
-  /// For each simulation that it or a model it started from has trained on, when the training times end.
-  std::map<TaskIndex, double> trained_until;
+  /// For each origin and seed that it or a model it started from has trained on, when the training times end.
+  std::map<std::pair<std::string, std::int64_t>, double> trained_until;
 };
 
 /// Reads the section `models`, and adds their training to `tasks`.

@@ -42,6 +42,8 @@ Study read_study(const std::string& name, const Setting& entry) {
   study.show = read_times(entry["show"]);
   study.combine = entry["combine"].flag_or(false);
   if (entry["bound"].present()) study.bound = entry["bound"].number(positive);
+  if (study.bound && !is_error(study.metrics.front()))
+    entry["bound"].fail("is an upper limit, so the first metric must be an error");
   return study;
 }
 
@@ -72,6 +74,10 @@ void plan_microstructures(Study& study, const Setting& entry, const std::vector<
 
 void plan_learning(Study& study, const Setting& entry, const std::vector<TrainedModel>& models) {
   for (const TrainedModel* model : selected_or_all(models, entry["models"])) {
+    const auto validates = [](const Point* point) { return !point->in(Split::valid).empty(); };
+    if (std::ranges::count(study.metrics, Metric::valid_loss) > 0 && std::ranges::none_of(model->points, validates)) {
+      entry["metrics"].fail(fmt::format("the data of the model '{}' have no valid split", model->name));
+    }
     study.cases.push_back({.model = model});
     for (const Replica& replica : model->replicas) study.cases.back().runs.push_back({replica.task, replica.seed});
   }
@@ -85,7 +91,9 @@ std::set<Protocol> read_protocols(const Setting& setting) {
 
 std::vector<Trajectory> trained_on(const TrainedModel& model, const Point& point) {
   std::vector<Trajectory> seen = point.trajectories;
-  std::erase_if(seen, [&](const Trajectory& trajectory) { return !model.trained_until.contains(trajectory.task); });
+  std::erase_if(seen, [&](const Trajectory& trajectory) {
+    return !model.trained_until.contains({point.origin, trajectory.seed});
+  });
   return seen;
 }
 
@@ -114,16 +122,30 @@ std::vector<Case> cases_to_test(const TrainedModel& model, const std::vector<con
 void plan_tests(Study& study, const Setting& entry, const std::vector<Point>& points,
                 const std::vector<TrainedModel>& models, TaskGraph& tasks) {
   const auto named = entry["data"].present() ? select(points, entry["data"]) : std::vector<const Point*>{};
+  std::vector<Case> tests;
   for (const Protocol protocol : read_protocols(entry["protocol"])) {
     for (const TrainedModel* model : selected_or_all(models, entry["models"])) {
-      for (const Case& test : cases_to_test(*model, named.empty() ? model->points : named, protocol, entry)) {
-        std::ranges::move(plan_forecasts(study, entry, test, tasks), std::back_inserter(study.cases));
-      }
+      std::ranges::move(cases_to_test(*model, named.empty() ? model->points : named, protocol, entry),
+                        std::back_inserter(tests));
     }
+  }
+  // What is compared must start together.
+  double from = 0;
+  for (const Case& test : tests)
+    from = entry["from"].present() ? entry["from"].number() : std::max(from, earliest_start(test));
+  for (Case& test : tests) {
+    test.from = from;
+    std::ranges::move(plan_forecasts(study, entry, test, tasks), std::back_inserter(study.cases));
   }
 }
 
 }  // namespace
+
+bool is_error(Metric metric) {
+  using enum Metric;
+  return metric != free_energy && metric != domain_size && metric != skill && metric != time_saved &&
+         metric != speed_up;
+}
 
 std::vector<Metric> metrics_of(StudyKind kind) {
   using enum Metric;

@@ -49,6 +49,9 @@ Enum read_choice(const Setting& setting, const std::vector<std::string_view>& na
   return static_cast<Enum>(std::ranges::find(names, setting.choice(names)) - names.begin());
 }
 
+/// Whether it is never negative and best when least.
+bool is_error(Metric metric);
+
 /// The metrics that this kind of study measures.
 std::vector<Metric> metrics_of(StudyKind kind);
 Metric read_metric(const Setting& setting, StudyKind kind);

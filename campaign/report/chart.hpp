@@ -9,6 +9,9 @@
 
 namespace phasecast::campaign {
 
+enum class Axis { time, epoch, leap, wavenumber };
+inline const std::vector<std::string_view> axis_labels{"Time", "Epoch", "Frames leaped", "Wavenumber k"};
+
 struct Series {
   std::string label;
   Predictor predictor = Predictor::model;  ///< Chooses the dashes.
@@ -19,7 +22,7 @@ struct Series {
 /// Curves of means, in bands from the lowest seed to the highest.
 struct Chart {
   std::string caption;
-  std::string x_label;
+  Axis x = Axis::time;
   std::string y_label;
   bool logarithmic = false;  ///< In y, if the values span enough.
   std::optional<double> bound{};

@@ -95,7 +95,7 @@ std::vector<std::optional<double>> compared_times(const Study& study) {
 }
 
 std::vector<Chart> charts_of(const Results& results, const Study& study, const Panel& panel) {
-  const char* x_label = has_leaps(study) ? "Frames leaped" : study.kind == StudyKind::learning ? "Epoch" : "Time";
+  const Axis x = has_leaps(study) ? Axis::leap : study.kind == StudyKind::learning ? Axis::epoch : Axis::time;
   std::vector<Chart> charts;
   for (const Metric metric : study.metrics) {
     for (const std::optional<double> time : compared_times(study)) {
@@ -103,7 +103,7 @@ std::vector<Chart> charts_of(const Results& results, const Study& study, const P
       const std::string label = metric_label(metric) + (time   ? fmt::format(" at t = {}", *time)
                                                         : peak ? " at its peak"
                                                                : "");
-      charts.push_back({panel.title.empty() ? label : label + " · " + panel.title, x_label, label, is_error(metric),
+      charts.push_back({panel.title.empty() ? label : label + " · " + panel.title, x, label, is_error(metric),
                         metric == study.metrics.front() ? study.bound : std::nullopt,
                         series_of(results, panel, metric, time)});
     }
@@ -121,7 +121,7 @@ std::string describe_reach(const Chart& chart) {
     std::string reach = "not even at first";
     if (beyond != series.points.begin()) {
       const double last = std::prev(beyond)->first;
-      reach = chart.x_label == "Time" ? fmt::format("up to t = {}", last) : fmt::format("up to a leap of {}", last);
+      reach = chart.x == Axis::time ? fmt::format("up to t = {}", last) : fmt::format("up to a leap of {}", last);
       if (beyond == series.points.end()) reach += ", the last tried";
     }
     reaches.push_back(fmt::format("{}: {}", series.label, reach));

@@ -5,8 +5,10 @@
 #include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "campaign/report/templates.hpp"
+#include "campaign/report/wording.hpp"
 #include "campaign/results/csv.hpp"
 #include "campaign/run/process.hpp"
 #include "campaign/workers.hpp"
@@ -55,7 +57,7 @@ std::optional<Json> axes_of(const Chart& chart) {
   return Json{{"x", x.padded(0.02)},
               {"y", logarithmic ? above_zero.padded(0) : y.padded(0.05)},
               {"logarithmic", logarithmic},
-              {"counts", chart.x_label != "Time" && x.low >= 1 && x.high <= 8}};
+              {"counts", (chart.x == Axis::epoch || chart.x == Axis::leap) && x.high <= 8}};
 }
 
 Json series_values(const Series& series) {
@@ -67,8 +69,7 @@ Json series_values(const Series& series) {
     rows += drawable(spread) ? fmt::format("{} {} {} {}\n", place, spread.mean, spread.low, spread.high) : "\n";
     spread_out |= spread.seeds > 1;
   }
-  return {{"label", series.label},
-          {"predictor", name_of(series.predictor, predictor_names)},
+  return {{"predictor", name_of(series.predictor, predictor_names)},
           {"colour", series.colour ? static_cast<int>(*series.colour) : -1},
           {"band", spread_out},
           {"point_type", few ? dot : no_mark},
@@ -76,7 +77,8 @@ Json series_values(const Series& series) {
 }
 
 std::string table_of(const Chart& chart) {
-  std::string table = csv_fields({"series", chart.x_label, chart.y_label, "deviation", "low", "high", "seeds"}) + "\n";
+  std::string table =
+      csv_fields({"series", name_of(chart.x, axis_labels), chart.y_label, "deviation", "low", "high", "seeds"}) + "\n";
   for (const Series& series : chart.series) {
     for (const auto& [place, spread] : series.points) {
       table += csv_fields(
@@ -126,13 +128,23 @@ std::optional<Figure> Figures::add(const std::string& study, const Chart& chart)
   std::optional<Json> values = axes_of(chart);
   if (!values) return std::nullopt;
   const std::string name = next_name(study);
-  values->update(
-      {{"name", name}, {"x_label", chart.x_label}, {"y_label", chart.y_label}, {"bound", chart.bound.value_or(0)}});
+  values->update({{"name", name},
+                  {"x_label", name_of(chart.x, axis_labels)},
+                  {"y_label", chart.y_label},
+                  {"bound", chart.bound.value_or(0)}});
   std::size_t longest_label = 0;
+  std::set<Predictor> keyed;
   for (const Series& series : chart.series) {
     if (std::ranges::none_of(series.points, [](const auto& point) { return drawable(point.second); })) continue;
     (*values)["series"].push_back(series_values(series));
-    longest_label = std::max(longest_label, series.label.size());
+    // The colours of a baseline's curves are those of their models, so its dashes need one entry.
+    const bool model = series.predictor == Predictor::model;
+    if (!model && !keyed.insert(series.predictor).second) continue;
+    const std::string label = model ? series.label : predictor_label(series.predictor);
+    Json entry = (*values)["series"].back();
+    entry.update({{"label", label}, {"colour", model ? entry["colour"] : Json(-1)}});
+    (*values)["key"].push_back(entry);
+    longest_label = std::max(longest_label, label.size());
   }
   (*values)["longest_label"] = longest_label;
   script_ += render_script("chart.gp", *values);

@@ -148,7 +148,7 @@ Gallery rollout_slider(const Results& results, const Panel& panel) {
 
 Chart structure_chart(const Results& results, const Study& study, const Panel& panel) {
   const Line& line = panel.lines.front();
-  Chart chart{fmt::format("Structure factor of A · {} · {}", line.label, panel.title), "Wavenumber k", "S(k)"};
+  Chart chart{fmt::format("Structure factor of A · {} · {}", line.label, panel.title), Axis::wavenumber, "S(k)"};
   const std::optional<Comparison> shards = comparison_of(results, study.kind, line.first());
   if (!shards) return chart;
   Spectrum spectrum(shards->truth.grid());

@@ -10,11 +10,11 @@ namespace {
 
 constexpr std::size_t most_lines = 7;
 
-std::string panel_title(const Study& study, const Case& test) {
+std::string panel_title(const Study& study, const Case& test, bool combine) {
   if (study.kind == StudyKind::microstructures) return "";
-  if (study.kind == StudyKind::learning) return study.combine ? "" : test.model->data_label;
+  if (study.kind == StudyKind::learning) return combine ? "" : test.model->data_label;
   const char* protocol = test.protocol == Protocol::unseen ? "unseen trajectories" : "same trajectory";
-  if (study.combine) return protocol;
+  if (combine) return protocol;
   return fmt::format("{}{} · {}", test.point->description(), test.point->held_out ? " (held out)" : "", protocol);
 }
 
@@ -39,12 +39,12 @@ void label_lines(Panel& panel) {
 
 }  // namespace
 
-std::vector<Panel> arrange(const Study& study) {
+std::vector<Panel> arrange(const Study& study, bool combine) {
   std::vector<Panel> groups;
   std::map<std::pair<std::string, const Point*>, std::size_t> places;
   for (const Case& test : study.cases) {
-    const std::string title = panel_title(study, test);
-    const Point* apart = study.combine || test.model == nullptr ? nullptr : test.point;
+    const std::string title = panel_title(study, test, combine);
+    const Point* apart = combine || test.model == nullptr ? nullptr : test.point;
     const auto [place, added] = places.emplace(std::pair(title, apart), groups.size());
     if (added) groups.push_back({title, {}});
     std::vector<Line>& lines = groups[place->second].lines;

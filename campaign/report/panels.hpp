@@ -21,8 +21,9 @@ struct Panel {
   std::vector<Line> lines;
 };
 
-/// Groups a study's cases by their data and protocol, into panels of few enough lines to tell apart.
-std::vector<Panel> arrange(const Study& study);
+/// Groups a study's cases by their protocol and, unless `combine`, their data, into panels of few enough lines to tell
+/// apart.
+std::vector<Panel> arrange(const Study& study, bool combine);
 
 inline bool has_leaps(const Study& study) { return study.cases.front().leap > 0; }
 

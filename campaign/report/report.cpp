@@ -31,7 +31,7 @@ class SectionWriter {
         section_{study.name, study.title, study.text, describe_method(study)} {}
 
   Section write() {
-    const std::vector<Panel> panels = arrange(study_);
+    const std::vector<Panel> panels = arrange(study_, study_.combine);
     const auto first = [&](std::size_t most) { return std::span(panels).first(std::min(most, panels.size())); };
     for (const Panel& panel : first(most_charted_panels)) {
       for (const Chart& chart : charts_of(results_, study_, panel)) add(chart);
@@ -40,7 +40,7 @@ class SectionWriter {
     if (!study_.show.empty()) {
       for (const Panel& panel : first(most_pictured_panels)) add_pictures(panel);
     }
-    section_.tables = study_tables(results_, study_, panels);
+    section_.tables = study_tables(results_, study_, arrange(study_, false));
     warn(panels.size());
     return std::move(section_);
   }

@@ -125,7 +125,7 @@ ClaimRow claim_row(const Results& results, const Claim& claim) {
   const bool alike = std::ranges::all_of(claim.quantities, [&](const Quantity& quantity) {
     return describe_measure(quantity) == describe_measure(first);
   });
-  ClaimRow row{claim.says, claim.source, claim.study, alike ? describe_measure(first) : metric_label(first.metric),
+  ClaimRow row{claim.says, claim.source, first.study, alike ? describe_measure(first) : metric_label(first.metric),
                describe_statement(claim)};
   for (const Quantity& quantity : claim.quantities) {
     const bool baseline = quantity.predictor == Predictor::persistence || quantity.predictor == Predictor::linear;
@@ -136,6 +136,11 @@ ClaimRow claim_row(const Results& results, const Claim& claim) {
   }
   row.verdict = name_of(judge(results, claim), verdict_names);
   row.remark = remark_on_baselines(results, claim);
+  const bool one_seed = std::ranges::any_of(claim.quantities, [](const Quantity& quantity) {
+    return quantity.predictor == Predictor::model && quantity.cases.front()->model != nullptr &&
+           quantity.cases.front()->model->replicas.size() == 1;
+  });
+  if (one_seed) row.remark += row.remark.empty() ? "One seed" : "; one seed";
   return row;
 }
 

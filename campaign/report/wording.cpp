@@ -50,23 +50,19 @@ std::string predictor_label(Predictor predictor) {
   return std::string(name_of(predictor, labels));
 }
 
-bool is_error(Metric metric) {
-  using enum Metric;
-  return metric != free_energy && metric != domain_size && metric != skill && metric != time_saved &&
-         metric != speed_up;
-}
-
 std::string describe_method(const Study& study) {
-  const double from = study.cases.front().from;
-  const bool shared = std::ranges::all_of(study.cases, [&](const Case& test) { return test.from == from; });
-  const std::string start = shared ? fmt::format("From true frames up to t = {}, ", from) : "From true frames, ";
+  const Case& first = study.cases.front();
+  const std::string start = fmt::format("From true frames up to t = {}, ", first.from);
   switch (study.kind) {
     case StudyKind::microstructures:
       return "The first trajectory of each simulation.";
     case StudyKind::learning:
       return "Loss after each epoch. The baselines are scored on the same windows.";
     case StudyKind::one_step:
-      return "Each forecast is one interval ahead of true frames.";
+      return fmt::format(
+          "Each forecast is one interval ahead of true frames. The first case is scored at {} times, from t = {} to "
+          "{}.",
+          first.times.size(), first.times.front(), first.times.back());
     case StudyKind::rollout:
       return start + "each forecast is fed the forecasts before it.";
     case StudyKind::restart:

@@ -20,9 +20,6 @@ Cell spread_cell(const std::optional<Spread>& spread);
 std::string metric_label(Metric metric);
 std::string predictor_label(Predictor predictor);
 
-/// Whether it is never negative and best when least.
-bool is_error(Metric metric);
-
 /// Says in a sentence or two what a study measured.
 std::string describe_method(const Study& study);
 

@@ -68,7 +68,7 @@ double CsvFile::number(std::string_view column) const {
 }
 
 void CsvFile::fail(std::string_view cause) const {
-  throw InputError(fmt::format("{}:{}: {}; remove its task's folder and run again", file_.string(), line_, cause));
+  throw InputError(fmt::format("{}:{}: {}", file_.string(), line_, cause));
 }
 
 }  // namespace phasecast::campaign

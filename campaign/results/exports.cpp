@@ -42,12 +42,16 @@ void write_scores(std::ostream& out, const Results& results) {
 }
 
 void write_claims(std::ostream& out, const Results& results) {
-  out << "claim,source,verdict,above,below,quantity,metric,mean,deviation,low,high,seeds,persistence,linear\n";
+  out << "claim,source,verdict,above,below,quantity,study,metric,over,time,mean,deviation,low,high,seeds,persistence,"
+         "linear\n";
   for (const Claim& claim : results.campaign().claims) {
     const std::string start = csv_fields({claim.says, claim.source, name_of(judge(results, claim), verdict_names),
                                           if_set(claim.above), if_set(claim.below)});
     for (const Quantity& quantity : claim.quantities) {
-      out << start << ',' << csv_fields({quantity.label, name_of(quantity.metric, metric_names)}) << ',';
+      out << start << ','
+          << csv_fields({quantity.label, quantity.study, name_of(quantity.metric, metric_names),
+                         quantity.peak ? "peak" : "mean", if_set(quantity.time)})
+          << ',';
       const std::optional<Spread> value = summary(results, quantity);
       out << (value ? csv_fields({value->mean, value->deviation, value->low, value->high, Field::whole(value->seeds)})
                     : ",,,,");

@@ -75,9 +75,13 @@ class Gatherer {
           add({predictor, metric, run.seed, 0, file.number("epoch"), file.number(column)});
       };
       add_column("train_loss", Predictor::model, Metric::train_loss);
-      add_column("valid_loss", Predictor::model, Metric::valid_loss);
+
       add_column("persistence_loss", Predictor::persistence, Metric::train_loss);
       add_column("linear_loss", Predictor::linear, Metric::train_loss);
+      if (file.text("valid_loss").empty()) continue;
+      add_column("valid_loss", Predictor::model, Metric::valid_loss);
+      add_column("valid_persistence_loss", Predictor::persistence, Metric::valid_loss);
+      add_column("valid_linear_loss", Predictor::linear, Metric::valid_loss);
     }
   }
 

@@ -6,20 +6,23 @@
 namespace phasecast::campaign {
 namespace {
 
-using ValueOfSeedAndTime = std::map<std::pair<std::int64_t, double>, double>;
+using ValuesOfSeed = std::map<std::int64_t, std::vector<double>>;
 
-ValueOfSeedAndTime trajectory_means(const Results& results, const Quantity& quantity) {
-  ValueOfSeedAndTime sums, counts;
+Spread over_seeds(const ValuesOfSeed& of_seed, double Spread::* statistic) {
+  std::vector<double> values;
+  for (const auto& [seed, own] : of_seed) values.push_back(Spread::of(own).*statistic);
+  return Spread::of(values);
+}
+
+std::vector<Score> scores_of(const Results& results, const Quantity& quantity) {
+  std::vector<Score> scores;
   for (const Case* test : quantity.cases) {
-    for (const Score& score : results.scores(*test)) {
-      if (score.predictor != quantity.predictor || score.metric != quantity.metric) continue;
-      if (quantity.time && !same_time(score.time, *quantity.time)) continue;
-      sums[{score.seed, score.time}] += score.value;
-      ++counts[{score.seed, score.time}];
-    }
+    std::ranges::copy_if(results.scores(*test), std::back_inserter(scores), [&](const Score& score) {
+      return score.predictor == quantity.predictor && score.metric == quantity.metric &&
+             (!quantity.time || same_time(score.time, *quantity.time));
+    });
   }
-  for (auto& [key, sum] : sums) sum /= counts[key];
-  return sums;
+  return scores;
 }
 
 // A mean of skills would be ruled by the frames that hardly change, so skill is that of the mean errors.
@@ -52,10 +55,10 @@ std::map<double, Spread> curve(const Results& results, const Quantity& quantity)
     for (auto& [time, spread] : skills) spread = skill_of(spread, persistence[time].mean);
     return skills;
   }
-  std::map<double, std::vector<double>> at_time;
-  for (const auto& [key, value] : trajectory_means(results, quantity)) at_time[key.second].push_back(value);
+  std::map<double, ValuesOfSeed> at_time;
+  for (const Score& score : scores_of(results, quantity)) at_time[score.time][score.seed].push_back(score.value);
   std::map<double, Spread> spreads;
-  for (const auto& [time, values] : at_time) spreads[time] = Spread::of(values);
+  for (const auto& [time, of_seed] : at_time) spreads[time] = over_seeds(of_seed, &Spread::mean);
   return spreads;
 }
 
@@ -65,15 +68,10 @@ std::optional<Spread> summary(const Results& results, const Quantity& quantity) 
     const auto persistence = summary(results, about(Predictor::persistence, squared_error(quantity)));
     return error && persistence ? std::optional(skill_of(*error, persistence->mean)) : std::nullopt;
   }
-  std::map<std::int64_t, std::vector<double>> of_seed;
-  for (const auto& [key, value] : trajectory_means(results, quantity)) of_seed[key.first].push_back(value);
+  ValuesOfSeed of_seed;
+  for (const Score& score : scores_of(results, quantity)) of_seed[score.seed].push_back(score.value);
   if (of_seed.empty()) return std::nullopt;
-  std::vector<double> values;
-  for (const auto& [seed, over_time] : of_seed) {
-    const Spread spread = Spread::of(over_time);
-    values.push_back(quantity.peak ? spread.high : spread.mean);
-  }
-  return Spread::of(values);
+  return over_seeds(of_seed, quantity.peak ? &Spread::high : &Spread::mean);
 }
 
 Verdict judge_rising(const std::vector<Spread>& values) {

@@ -23,10 +23,10 @@ struct Spread {
 /// At each time: each seed's mean over the quantity's cases and trajectories.
 std::map<double, Spread> curve(const Results& results, const Quantity& quantity);
 
-/// Each seed's mean, or peak, of that over time. Nothing if nothing has been measured.
+/// Each seed's mean, or its largest single score, over times too. Nothing if nothing has been measured.
 std::optional<Spread> summary(const Results& results, const Quantity& quantity);
 
-/// "On average" means that some seeds say otherwise.
+/// "On average" means that the ranges over seeds overlap.
 enum class Verdict { holds, holds_on_average, fails_on_average, fails, not_measured };
 inline const std::vector<std::string_view> verdict_names{"holds", "holds on average", "fails on average", "fails",
                                                          "not measured"};

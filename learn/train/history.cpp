@@ -28,12 +28,16 @@ LossSums& LossSums::operator+=(const LossSums& other) {
 
 std::string loss_table(const History& history, int input_frames) {
   const auto mean = [](double sum, double count) { return count > 0 ? fmt::format("{:.9g}", sum / count) : ""; };
-  std::string table = "epoch,updates,train_loss,valid_loss,persistence_loss,linear_loss,seconds\n";
+  std::string table =
+      "epoch,updates,train_loss,valid_loss,persistence_loss,linear_loss,seconds,valid_persistence_loss,valid_linear_"
+      "loss\n";
   int number = 0;
   for (const auto& [updates, seconds, train, valid] : history.finished) {
-    table += fmt::format("{},{},{},{},{},{},{:.3f}\n", ++number, updates, mean(train.model, train.windows),
-                         mean(valid.model, valid.windows), mean(train.persistence, train.windows),
-                         mean(train.linear, input_frames > 1 ? train.windows : 0), seconds);
+    table +=
+        fmt::format("{},{},{},{},{},{},{:.3f},{},{}\n", ++number, updates, mean(train.model, train.windows),
+                    mean(valid.model, valid.windows), mean(train.persistence, train.windows),
+                    mean(train.linear, input_frames > 1 ? train.windows : 0), seconds,
+                    mean(valid.persistence, valid.windows), mean(valid.linear, input_frames > 1 ? valid.windows : 0));
   }
   return table;
 }

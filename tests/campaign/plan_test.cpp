@@ -99,7 +99,7 @@ TEST(Plan, HeldOutPointsAreOnlyTested) {
 
 TEST(Plan, NoSeedOrTrajectoryIsInTwoSplits) {
   EXPECT_THAT(planning({"data.alloys.split={train: [1, 2], test: [2]}"}), refuses("seed 2", "train", "test"));
-  EXPECT_THAT(planning({"data.more={split: {test: [1]}}"}), refuses("data.more.split", "seed 1", "'alloys'"));
+  EXPECT_THAT(planning({"data.more={split: {test: [1]}}"}), refuses("data.more.split", "seed 1", "data.alloys"));
   EXPECT_THAT(planning({"data.alloys.simulation.initial.noise=0"}), refuses("noiseless"));
   EXPECT_THAT(planning({"data.alloys.simulation.initial.seed=4"}), refuses("takes its seeds from its split"));
   EXPECT_THAT(planning({"data.more={sweep: {initial.composition: [{A: 0.25}, {B: 0.25}]}}"}),
@@ -118,6 +118,18 @@ TEST(Plan, SameTrajectoryTestsOnlyAfterTheTrainingTimes) {
       "models.tuned={data: alloys, start_from: {name: cells, network.cell: gru}, training: {to: 50}}";
   EXPECT_THAT(planning({protocol, tuned, "studies.ahead.models=tuned", "studies.ahead.from=60"}),
               refuses("trained on t = 70"));
+}
+
+TEST(Plan, ATrajectoryIsTheSameWhicheverTimesItStores) {
+  EXPECT_THAT(planning({"data.longer={simulation: {grid: {size: [16, 16]}, time: {end: 300}}}",
+                        "studies.ahead={kind: rollout, protocol: same_trajectory, data: longer, from: 50}"}),
+              refuses("trained on t = 60"));
+}
+
+TEST(Plan, AStudysCasesStartTogether) {
+  const Campaign campaign(
+      settings({"models.cells.sweep={network.interval: [10, 30]}", "studies.ahead={kind: rollout}"}));
+  for (const Case& test : campaign.studies.front().cases) EXPECT_EQ(test.from, 30);
 }
 
 TEST(Plan, FineTuningStartsFromTheParentsOwnSeed) {
@@ -152,6 +164,11 @@ TEST(Plan, RefusesWhatWouldFailLater) {
       {"studies.ahead.to=300", "t = 210"},
       {"studies.ahead.show=50", "no result at t = 50"},
       {"studies.ahead.leaps=2", "unknown key"},
+      {"studies.ahead={kind: rollout, steps: 50}", "ahead.steps"},
+      {"studies.ahead={kind: rollout, metrics: skill, bound: 0.5}", "must be an error"},
+      {"studies.ahead={kind: alternation, steps: 3, leaps: 3}", "nothing to do"},
+      {"claims=[{says: x, study: ahead, above: 2, below: 1}]", "must be above 2"},
+      {"claims=[{says: x, study: ahead, predictor: truth, below: 1}]", "the truth has only"},
       {"studies.ahead.metrics=train_loss", "unknown value"},
       {"studies.ahead={kind: restart, from: 100, leaps: 3, at: 120}", "after the last restart"},
       {"claims=[{says: x, study: ahead}]", "tests nothing"},

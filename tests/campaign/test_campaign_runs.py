@@ -123,6 +123,20 @@ def test_a_changed_start_file_is_simulated_again(phasecast, tmp_path):
         assert field(*run.shards()).mean() == pytest.approx(value)
 
 
+def test_a_continuation_stays_in_its_sources_split(small):
+    small()
+    source = str(small.shards("**/train/seed1-*.h5")[0].rename(small.file.with_name("source.h5")))
+    later = {"split": {"test": 1}, "simulation": {"grid": {"size": [16, 16]}, "initial": {"file": source, "at": 50}}}
+    assert "seed 1 would be in both train" in small("--set", f"data.later={later}", code=2).stderr
+
+
+def test_a_report_on_another_campaign_changes_nothing(small):
+    small()
+    before = small.shards(), small.tasks()
+    small("--set", "data.alloys.simulation.model.kind=binary", command="report", code=2)
+    assert (small.shards(), small.tasks()) == before
+
+
 def test_bad_input_is_refused_before_anything_is_written(small):
     assert "did you mean 'train'" in small("--set", "data.alloys.split.trian=1", code=2).stderr
     unstable = "data.alloys.simulation.time={end: 10, method: euler, step: 0.1}"

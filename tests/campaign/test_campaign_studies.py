@@ -67,6 +67,11 @@ def test_results_are_tidy_and_every_error_has_both_baselines(out):
         assert found == ({"truth"} if metric == "free_energy" else {"model", "persistence", "linear"}), name
 
 
+def test_the_validation_loss_has_baselines_too(out):
+    found = {row["predictor"] for row in rows(out / "results.csv", metric="valid_loss")}
+    assert found == {"model", "persistence", "linear"}
+
+
 def test_baselines_equal_a_direct_calculation_on_the_test_split(out):
     (shard,) = out.glob("data/ternary/48x48/data/test/seed2000002-*.h5")
     older, last, truth = (frame(shard, time) for time in (650, 660, 740))
@@ -98,7 +103,8 @@ def test_charts_and_claims_give_mean_and_spread_over_seeds(out):
     assert [float(row["deviation"]) for row in chart] == pytest.approx(errors.std(0, ddof=1))
 
     met, missed, ordered, _ = rows(out / "claims.csv")
-    assert (met["claim"], float(met["mean"])) == ("'=A bound that is met", pytest.approx(errors.max(1).mean()))
+    peak = np.mean([values(out, seed=seed, **wanted).max() for seed in (1, 2)])
+    assert (met["claim"], float(met["mean"])) == ("'=A bound that is met", pytest.approx(peak))
     assert float(missed["deviation"]) == pytest.approx(errors.mean(1).std(ddof=1))
     assert [claim["verdict"] for claim in (met, missed, ordered)] == ["holds", "fails", "holds"]
 
@@ -115,6 +121,14 @@ def test_a_missing_seed_is_named_and_leaves_its_claims_unjudged(phasecast, out, 
     assert {claim["verdict"] for claim in rows(copy / "claims.csv")} == {"not measured"}
     text = (copy / "report.html").read_text()
     assert "Missing results" in text and "seed 3" in text and "Incomplete: 1 of 1 cases" in text
+
+
+def test_a_lost_by_product_is_named_with_its_remedy(phasecast, out, tmp_path):
+    copy = shutil.copytree(out, tmp_path / "copy")
+    for table in copy.glob("tasks/evaluate-*/output/scores.csv"):
+        table.unlink()
+    message = phasecast("report", FILE, "--out", copy, code=2).stderr
+    assert "scores.csv" in message and "remove that task's folder" in message
 
 
 def test_users_text_stays_text(page, out):

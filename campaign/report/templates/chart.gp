@@ -16,7 +16,7 @@ set style line 4 linewidth 1.4 dashtype (16, 4, 2, 4)
 model = 1; persistence = 2; linear = 3; truth = 4
 
 key_columns = {{ longest_label }} > 28 ? 1 : {{ longest_label }} > 15 ? 2 : 3
-key_rows = ceil({{ length(series) }}.0 / key_columns)
+key_rows = ceil({{ length(key) }}.0 / key_columns)
 height = 334.0 + 19 * key_rows
 set lmargin at screen 0.14
 set rmargin at screen 0.97
@@ -57,7 +57,10 @@ plot \
 {% endif %}
 {% endfor %}
 {% for one in series %}
-  $series{{ loop.index }} using 1:2 with linespoints linestyle {{ one.predictor }} pointtype {{ one.point_type }} pointsize 0.4 linecolor rgb colour({{ one.colour }}) title {{ quoted(one.label) }} noenhanced, \
+  $series{{ loop.index }} using 1:2 with linespoints linestyle {{ one.predictor }} pointtype {{ one.point_type }} pointsize 0.4 linecolor rgb colour({{ one.colour }}) notitle, \
+{% endfor %}
+{% for one in key %}
+  keyentry with linespoints linestyle {{ one.predictor }} pointtype {{ one.point_type }} pointsize 0.4 linecolor rgb colour({{ one.colour }}) title {{ quoted(one.label) }} noenhanced, \
 {% endfor %}
 
 set terminal pdfcairo size 5.6in, (height / 100)in font "sans-serif,11" fontscale 0.62
