@@ -71,12 +71,18 @@ PHASECAST_POINTWISE double ln(double x) {
   const std::int64_t exponent = (same_bits<std::int64_t>(x) - root_half) >> 52;
   const auto mantissa = same_bits<double>(same_bits<std::int64_t>(x) - (exponent << 52));  // 0.707 to 1.414
   const double s = (mantissa - 1) / (mantissa + 1);
-  double series = 2.0 / 19;  // ln m = 2 atanh s
-  constexpr double terms[] = {2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3};
+  // ln m = 2 atanh s, whose series is split in two to shorten the chain of dependent operations.
+  const double s2 = s * s, s4 = s2 * s2;
+  double even = 2.0 / 17, odd = 2.0 / 19;
   PHASECAST_UNROLL
-  for (const double term : terms) series = multiply_add(series, s * s, term);
-  const double result = multiply_add(static_cast<double>(static_cast<std::int32_t>(exponent)), 0.6931471805599453,
-                                     multiply_add(series, s * s, 2.0) * s);
+  for (int power = 13; power >= 1; power -= 4) {
+    even = multiply_add(even, s4, 2.0 / power);
+    odd = multiply_add(odd, s4, 2.0 / (power + 2));
+  }
+  // Few vector units convert 64-bit integers, but in the low bits of this number one reads as it is.
+  constexpr double shift = 0x1.8p52;
+  const double twos = same_bits<double>(same_bits<std::int64_t>(shift) + exponent) - shift;
+  const double result = multiply_add(twos, 0.6931471805599453, multiply_add(odd, s2, even) * s);
   return x > 0 ? result : NAN;
 }
 

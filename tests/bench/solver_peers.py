@@ -4,7 +4,7 @@
     /tmp/peers/bin/python tests/bench/solver_peers.py --size 128 --end 2000
 
 Each solver's error is its RMS distance from its own converged run, averaged over the frames. Exponax's time is
-interpolated to PhaseCast's error, at its best order. py-pde takes its longest stable step, whatever error that gives.
+interpolated to PhaseCast's error, at its best order. py-pde takes a step near its stability limit, whatever error that gives.
 Start-up and compiling are left out. Only PhaseCast writes its frames, with their diagnostics, to disk.
 """
 
@@ -76,7 +76,7 @@ def py_pde(start, end, step):
 def exponax_seconds_at(error, start, end):
     truth, _ = exponax(start, end, 4, 80)
     best = np.inf
-    for order, ladder in {2: (20, 40, 80), 3: (14, 20, 30), 4: (14, 20)}.items():
+    for order, ladder in {2: (40, 80), 3: (16, 20, 25, 32), 4: (16, 20)}.items():
         runs = (exponax(start, end, order, steps) for steps in ladder)
         points = sorted((distance(frames, truth), seconds) for frames, seconds in runs if np.isfinite(frames).all())
         print(f"  Exponax, order {order}:", ", ".join(f"{e:.1e} in {s:.2f} s" for e, s in points), flush=True)
@@ -105,7 +105,7 @@ def main():
     print(f"Exponax: {theirs:.2f} s at that error, {theirs / ours:.1f} times PhaseCast", flush=True)
 
     # Euler's error is proportional to its step, so two runs give the converged one.
-    (coarse, theirs), (fine, _) = py_pde(start, end, 1 / 44), py_pde(start, end, 1 / 88)
+    (coarse, theirs), (fine, _) = py_pde(start, end, 1 / 50), py_pde(start, end, 1 / 100)
     error = distance(coarse, 2 * fine - coarse)
     print(f"py-pde: {theirs:.2f} s at error {error:.1e}, {theirs / ours:.1f} times PhaseCast")
 
