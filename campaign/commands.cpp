@@ -12,6 +12,7 @@
 #include "campaign/run/local.hpp"
 #include "campaign/run/process.hpp"
 #include "core/config/load.hpp"
+#include "core/machine.hpp"
 #include "core/store/data_set.hpp"
 
 namespace phasecast::campaign {
@@ -77,7 +78,7 @@ void run(const Options& options) {
   hold_signals();
   fmt::print(stderr, "{}\n", describe_plan(campaign, finished));
   folder.link_data_sets(campaign);
-  const bool ended = run_locally(campaign.tasks, folder.root(), options.cores > 0 ? options.cores : available_cores());
+  const bool ended = run_locally(campaign.tasks, folder.root(), options.cores > 0 ? options.cores : allowed_cores());
   folder.link_data_sets(campaign);
   if (!ended) throw Error("stopped; the same command resumes the campaign", ExitCode::stopped);
   const std::vector<Status> statuses = write_products(source, folder);

@@ -5,6 +5,7 @@
 
 #include "campaign/workers.hpp"
 #include "core/error.hpp"
+#include "core/machine.hpp"
 
 namespace phasecast {
 namespace {
@@ -12,8 +13,7 @@ namespace {
 // Where MPI was built with UCX, loading it, or parallel HDF5, spends 0.4 s hooking the allocator for the
 // network's sake. A process that no launcher started uses no network.
 void skip_network_hooks_when_alone() {
-  constexpr std::array launcher_variables{"PMIX_RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_STEP_ID"};
-  if (std::ranges::none_of(launcher_variables, std::getenv)) setenv("UCX_MEM_EVENTS", "no", 0);
+  if (!launched_as_rank()) setenv("UCX_MEM_EVENTS", "no", 0);
 }
 
 [[noreturn]] void drive(std::vector<std::string> arguments) {

@@ -7,6 +7,7 @@ phasecast_library(core
     digest.cpp
     error.cpp
     files.cpp
+    machine.cpp
     progress.cpp
     stop_request.cpp
     task_lock.cpp

@@ -1,14 +1,11 @@
 #include "solver/integrator.hpp"
 
-#include <sched.h>
-
 #include <Kokkos_Core.hpp>
-#include <algorithm>
 #include <cstdlib>
 #include <string>
-#include <thread>
 #include <utility>
 
+#include "core/machine.hpp"
 #include "solver/stepping/adaptive.hpp"
 #include "solver/stepping/euler.hpp"
 
@@ -21,19 +18,6 @@ Partition partition_over(const Communicator& ranks, const Grid& grid) {
   } catch (const InputError& error) {
     throw CollectiveError(error.what(), error.code());
   }
-}
-
-/// The cores that this rank may run on, but no more than its share of the machine.
-int default_threads(const Communicator& ranks) {
-  MPI_Comm machine = MPI_COMM_NULL;
-  int neighbours = 1;
-  check_mpi(MPI_Comm_split_type(ranks.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine),
-            "MPI_Comm_split_type");
-  check_mpi(MPI_Comm_size(machine, &neighbours), "MPI_Comm_size");
-  check_mpi(MPI_Comm_free(&machine), "MPI_Comm_free");
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
-  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / neighbours, 1, CPU_COUNT(&allowed));
 }
 
 }  // namespace
@@ -59,7 +43,7 @@ std::unique_ptr<Integrator> make_explicit_integrator(const Problem& problem, Sol
 }
 
 KokkosRuntime::KokkosRuntime(const Communicator& ranks) {
-  const int threads = default_threads(ranks);
+  const int threads = fair_threads(ranks.machine().size());
   if (std::getenv("OMP_NUM_THREADS") == nullptr) setenv("KOKKOS_NUM_THREADS", std::to_string(threads).c_str(), 0);
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   Kokkos::initialize();

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/machine.hpp"
 #include "core/progress.hpp"
 #include "core/stop_request.hpp"
 #include "core/store/recorder.hpp"
@@ -26,6 +27,19 @@ auto naming(const std::string& source, const Work& work) {
     if (error.code() != ExitCode::bad_input) throw;
     throw CollectiveError(fmt::format("{}: {}", source, error.what()), error.code());
   }
+}
+
+/// Refuses a grid whose least need, the explicit methods' arrays, is beyond a machine's memory.
+void require_memory(const Problem& problem) {
+  const double bytes_per_value = problem.stepping.method == Method::euler ? 36 : 52;
+  const double own = bytes_per_value * problem.model.fields() * static_cast<double>(problem.partition.owned().cells());
+  const double needed = problem.ranks.machine().reduced(own, MPI_SUM);
+  problem.ranks.together([&] {
+    if (needed < memory_bytes()) return;
+    throw InputError(fmt::format(
+        "grid.size: needs at least {:.0f} GB on a machine that has {:.0f} GB; use a smaller grid or more machines",
+        needed / 1e9, memory_bytes() / 1e9));
+  });
 }
 
 /// Steps from frame to frame, with checkpoints between steps.
@@ -114,6 +128,7 @@ void simulate(const Communicator& ranks, const SimulationConfig& config, const s
   // The start is tried before the output is touched, so that bad input leaves nothing behind.
   std::string digest;
   std::unique_ptr<Integrator> integrator = naming(source, [&] {
+    require_memory(problem);
     std::vector<double> fields;
     ranks.together([&] { fields = initial_fields(config, owned); });
     ranks.on_root([&] { digest = start_digest(config.initial); });

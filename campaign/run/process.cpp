@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sched.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -103,11 +102,6 @@ bool await_event(std::chrono::milliseconds timeout) {
   const timespec limit{timeout.count() / 1000, timeout.count() % 1000 * 1'000'000};
   const int signal = sigtimedwait(&signals, nullptr, &limit);
   return signal > 0 && signal != SIGCHLD;
-}
-
-int available_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 }  // namespace phasecast::campaign

@@ -43,7 +43,4 @@ void hold_signals();
 /// Waits for a child to end, a held signal or the timeout. Returns whether a signal asks this process to stop.
 bool await_event(std::chrono::milliseconds timeout);
 
-/// The cores that this process may run on.
-int available_cores();
-
 }  // namespace phasecast::campaign

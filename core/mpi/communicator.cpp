@@ -14,14 +14,23 @@ void check_mpi(int status, const char* call) {
   throw Error(fmt::format("{} failed: {}", call, text.data()));
 }
 
-Communicator::Communicator(MPI_Comm original) {
-  check_mpi(MPI_Comm_dup(original, &handle_), "MPI_Comm_dup");
+Communicator::Communicator(MPI_Comm original)
+    : Communicator([&](MPI_Comm* copy) { check_mpi(MPI_Comm_dup(original, copy), "MPI_Comm_dup"); }) {}
+
+Communicator::Communicator(const std::function<void(MPI_Comm*)>& create) {
+  create(&handle_);
   check_mpi(MPI_Comm_set_errhandler(handle_, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
   check_mpi(MPI_Comm_rank(handle_, &rank_), "MPI_Comm_rank");
   check_mpi(MPI_Comm_size(handle_, &size_), "MPI_Comm_size");
 }
 
 Communicator::~Communicator() { MPI_Comm_free(&handle_); }
+
+Communicator Communicator::machine() const {
+  return Communicator([&](MPI_Comm* part) {
+    check_mpi(MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, part), "MPI_Comm_split_type");
+  });
+}
 
 void Communicator::barrier() const { check_mpi(MPI_Barrier(handle_), "MPI_Barrier"); }
 

@@ -50,6 +50,9 @@ class Communicator {
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
 
+  /// The ranks that share this rank's machine.
+  Communicator machine() const;
+
   void barrier() const;
   void broadcast(std::string& text, int from = 0) const;
 
@@ -75,6 +78,9 @@ class Communicator {
   void on_root(const std::function<void()>& work) const;
 
  private:
+  /// Takes over the communicator that `create` makes.
+  explicit Communicator(const std::function<void(MPI_Comm*)>& create);
+
   MPI_Comm handle_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;

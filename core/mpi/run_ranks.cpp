@@ -1,8 +1,8 @@
 #include "core/mpi/run_ranks.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdlib>
+
+#include "core/machine.hpp"
 
 namespace phasecast {
 namespace {
@@ -10,8 +10,7 @@ namespace {
 // A process that no launcher started has nobody to talk to, and OpenMPI's search for networks and
 // devices would take longer than a small simulation.
 void skip_discovery_when_alone() {
-  constexpr std::array launcher_variables{"PMIX_RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_STEP_ID"};
-  if (std::ranges::any_of(launcher_variables, [](const char* name) { return std::getenv(name) != nullptr; })) return;
+  if (launched_as_rank()) return;
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 1);
   setenv("OMPI_MCA_osc", "^ucx", 0);

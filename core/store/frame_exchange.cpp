@@ -12,11 +12,7 @@ constexpr std::size_t largest_batch = 256;
 constexpr int tag = 30000;  // Clear of the tags of halos, which may be in flight.
 
 bool can_take(const Communicator& world, const Grid& grid) {
-  MPI_Comm shared = MPI_COMM_NULL;
-  check_mpi(MPI_Comm_split_type(world.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &shared),
-            "MPI_Comm_split_type");
-  const Communicator node(shared);
-  check_mpi(MPI_Comm_free(&shared), "MPI_Comm_free");
+  const Communicator node = world.machine();
   return node.is_root() || node.rank() < node.size() * budget_per_rank / (taker_bytes_per_cell * grid.cells());
 }
 

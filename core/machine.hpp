@@ -1,0 +1,17 @@
+#pragma once
+
+namespace phasecast {
+
+/// Whether mpirun or srun started this process.
+bool launched_as_rank();
+
+/// The cores that this process may run on.
+int allowed_cores();
+
+/// The threads for one of several ranks on this machine: its allowed cores, but no more than its share of all.
+int fair_threads(int ranks_on_machine);
+
+/// This machine's physical memory.
+double memory_bytes();
+
+}  // namespace phasecast
