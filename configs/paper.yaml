@@ -62,6 +62,12 @@ models:
     data: ternary_more
     training: {from: 500, updates: 2000, learning_rate: 2e-3, schedule: cosine}
     seeds: 3
+  lstm_shallow:
+    label: Shallow LSTM, more data
+    data: ternary_more
+    network: {filters: [32], hidden: 32}
+    training: {from: 500, to: 1200, updates: 3500, learning_rate: 4e-3, schedule: cosine}
+    seeds: 3
   no_autoencoder:
     <<: *lstm
     label: LSTM, no autoencoder
@@ -191,7 +197,8 @@ studies:
   more_data_rollout:
     <<: *rollout
     title: More data, twenty frames ahead
-    models: [*ternary_lstm, lstm_more]
+    text: The shallow network has one pooling and 32 channels, and has had 3500 updates on t = 500 to 1200.
+    models: [*ternary_lstm, lstm_more, lstm_shallow]
     data: ternary
     protocol: unseen
     metrics: [picture_mse]
@@ -285,6 +292,9 @@ claims:
     says: With more data, the error of unseen rollouts stays under 1e-2.
     study: more_data_rollout
     below: 1e-2
+  - <<: *more_data_rollout
+    says: With a shallow network too, the error of unseen rollouts stays under 1e-2.
+    model: lstm_shallow
   - {<<: *rollout_bound, says: A rollout's first frame errs by at most 2e-3., source: Sec. IV.4, time: 920, below: 2e-3}
   - says: At a new composition, the mean error is under 5e-3.
     source: Fig. 12a
