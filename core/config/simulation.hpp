@@ -28,7 +28,7 @@ enum class Method { adaptive, euler, implicit };
 
 struct SteppingConfig {
   Method method = Method::adaptive;
-  double tolerance = 1e-6;       ///< Adaptive and implicit: RMS error in composition per step.
+  double tolerance = 4e-6;       ///< Adaptive and implicit: RMS error per step, over the fields' range.
   std::optional<double> step{};  ///< Euler: the longest step; a stable one if unset.
   std::string petsc_options{};   ///< Implicit.
 };

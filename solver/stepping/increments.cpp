@@ -16,7 +16,7 @@ PHASECAST_POINTWISE std::uint64_t fixed_point(double value) {
 }
 
 struct Sums {
-  static constexpr float squares_per_unit = 4096;
+  static constexpr float squares_per_unit = 2048;
 
   std::array<std::uint64_t, 2> mass{};
   double squares = 0;  ///< Of whole numbers, so exact until far beyond any step that is accepted.

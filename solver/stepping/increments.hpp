@@ -22,7 +22,7 @@ struct CorrectionSize {
 class Increments {
  public:
   /// Corrections beyond this many units count as this many in the RMS.
-  static constexpr double most_units = 300;
+  static constexpr double most_units = 1000;
 
   Increments(const Communicator& ranks, const Layout& layout, int fields, bool needs_fractions, SolverState& state);
 
