@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <set>
 #include <span>
 
@@ -40,6 +41,16 @@ Seeds held_out_seeds(const Seeds& seeds) {
   return {{{}, {}, seeds.back().empty() ? std::vector{first_seed(Split::test)} : seeds.back()}};
 }
 
+/// The Well's loader takes the last frame to be as far from its neighbour as all the others.
+void require_even_end(const Schedule& schedule, const Setting& end) {
+  if (schedule.save_every == 0) return;
+  const double intervals = std::round((schedule.end - schedule.save_from) / schedule.save_every);
+  const double nearest = schedule.save_from + intervals * schedule.save_every;
+  if (same_time(nearest, schedule.end)) return;
+  end.fail(fmt::format("a data set's frames must be evenly spaced, and {} lies between two; the nearest is at {}",
+                       schedule.end, nearest));
+}
+
 std::vector<Point> read_points(const std::string& name, const Setting& entry) {
   const Setting simulation = entry["simulation"];
   const Setting base = simulation.present() && !simulation.is_map() ? load_settings(simulation.path()) : simulation;
@@ -48,6 +59,7 @@ std::vector<Point> read_points(const std::string& name, const Setting& entry) {
     Point& point = points.emplace_back();
     static_cast<Tag&>(point) = {name, entry["label"].text_or(name), std::move(variant.choices)};
     point.config = read_simulation(variant.settings);
+    require_even_end(point.config.schedule, variant.settings["time"]["end"]);
     point.origin = origin_of(point.config);
     point.resources = read_resources(entry);
     if (const Setting seed = variant.settings["initial"]["seed"]; seed.present()) {

@@ -12,8 +12,6 @@ namespace {
 
 using learn::EvaluationSettings;
 
-bool before(double time, double limit) { return time < limit && (std::isinf(limit) || !same_time(time, limit)); }
-
 EvaluationSettings read_evaluation(const Setting& entry, StudyKind kind) {
   const std::string protocol(name_of(kind == StudyKind::restart ? StudyKind::rollout : kind, study_kinds));
   const Setting::Node name{.kind = Setting::Kind::scalar, .text = protocol};
@@ -44,7 +42,7 @@ class Timetable {
   double earliest_start() const {
     const double earliest = test_.model->training.from.value_or(0) + (network_.input_frames - 1) * network_.interval;
     for (const double time : stored_) {
-      if (!before(time, earliest) && includes_time(stored_, time - network_.interval) && !leaks(time)) return time;
+      if (!earlier(time, earliest) && includes_time(stored_, time - network_.interval) && !leaks(time)) return time;
     }
     return stored_.back();
   }
@@ -72,9 +70,9 @@ class Timetable {
     const double stride = evaluation.every.value_or(network_.interval), first = test_.from + network_.interval;
     while (true) {
       const double time = first + stride * static_cast<double>(times.size());
-      if (before(to, time)) break;
+      if (earlier(to, time)) break;
       if (times.size() == stored_.size()) entry_["every"].fail("is shorter than the time between stored frames");
-      check_stored(time, before(end(), time) ? end_key() : "every");
+      check_stored(time, earlier(end(), time) ? end_key() : "every");
       if (evaluation.kind == learn::Protocol::one_step) check_inputs(time - network_.interval, "every");
       times.push_back(time);
     }
@@ -88,7 +86,7 @@ class Timetable {
   bool leaks(double last_input) const {
     return std::ranges::any_of(test_.trajectories, [&](const Trajectory& trajectory) {
       const auto trained = test_.model->trained_until.find({test_.point->origin, trajectory.seed});
-      return trained != test_.model->trained_until.end() && before(last_input + network_.interval, trained->second);
+      return trained != test_.model->trained_until.end() && earlier(last_input + network_.interval, trained->second);
     });
   }
 
@@ -100,7 +98,7 @@ class Timetable {
 
 void check_shown(const Study& study, const Setting& entry, const Case& test, const Timetable& timetable, double to) {
   for (const double time : study.show) {
-    if (study.kind == StudyKind::one_step && before(test.from, time) && !before(to, time)) {
+    if (study.kind == StudyKind::one_step && earlier(test.from, time) && !earlier(to, time)) {
       timetable.check_stored(time, "show");
       timetable.check_inputs(time - test.model->network.interval, "show");
     } else if (!includes_time(test.times, time)) {
@@ -161,7 +159,7 @@ std::vector<Case> plan_restarts(const Study& study, const Setting& entry, Case t
                                 TaskGraph& tasks) {
   const double last_restart = test.times.back();
   test.times = read_times(entry["at"]);
-  if (test.times.empty() || !before(last_restart, test.times.front())) {
+  if (test.times.empty() || !earlier(last_restart, test.times.front())) {
     entry["at"].fail(fmt::format("expected times after the last restart, at t = {}", last_restart));
   }
   std::vector<Case> cases;

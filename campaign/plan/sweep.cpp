@@ -93,10 +93,6 @@ std::string canonical(const Setting& setting) {
   return number ? fmt::to_string(*number) : text;
 }
 
-std::vector<Setting> one_or_many(const Setting& setting) {
-  return setting.is_list() || !setting.present() ? setting.items() : std::vector{setting};
-}
-
 std::vector<std::int64_t> read_numbers(const Setting& setting, std::int64_t first, Range listed) {
   std::vector<std::int64_t> numbers;
   if (!setting.is_list()) {

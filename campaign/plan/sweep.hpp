@@ -28,9 +28,6 @@ std::vector<Variant> expand(const Setting& base, const Setting& sweep);
 /// A setting as YAML on one line, with sorted keys and numbers in their shortest form.
 std::string canonical(const Setting& setting);
 
-/// A list's items, or else the setting alone; nothing if it is absent.
-std::vector<Setting> one_or_many(const Setting& setting);
-
 /// A list of different whole numbers, or a count of the numbers from `first` on.
 std::vector<std::int64_t> read_numbers(const Setting& setting, std::int64_t first, Range listed);
 

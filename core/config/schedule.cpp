@@ -13,7 +13,7 @@ std::vector<double> read_listed_times(const Setting& list, double start) {
   std::vector<double> times;
   for (const Setting& item : list.items()) {
     const double time = item.number({.lowest = start});
-    if (!times.empty() && (time < times.back() || same_time(time, times.back()))) item.fail("times must rise");
+    if (!times.empty() && !earlier(times.back(), time)) item.fail("times must rise");
     times.push_back(time);
   }
   if (times.empty()) list.fail("expected at least one time");
@@ -28,7 +28,9 @@ void check_frame_count(const Setting& setting, double count) {
 
 }  // namespace
 
-bool same_time(double a, double b) { return std::abs(a - b) <= 1e-12 * std::max(std::abs(a), std::abs(b)); }
+bool same_time(double a, double b) { return std::abs(a - b) <= 1e-12 * std::min(std::abs(a), std::abs(b)); }
+
+bool earlier(double time, double limit) { return time < limit && !same_time(time, limit); }
 
 std::vector<double> Schedule::times() const {
   const auto time_of = [&](std::size_t frame) {
@@ -38,7 +40,7 @@ std::vector<double> Schedule::times() const {
     return frame < save_at.size() ? save_at[frame] : end;
   };
   std::vector<double> result;
-  for (std::size_t frame = 0; time_of(frame) < end && !same_time(time_of(frame), end); ++frame) {
+  for (std::size_t frame = 0; earlier(time_of(frame), end); ++frame) {
     result.push_back(time_of(frame));
   }
   result.push_back(end);

@@ -26,6 +26,9 @@ struct Schedule {
 /// Whether two times differ only by rounding.
 bool same_time(double a, double b);
 
+/// Whether `time` precedes `limit`, which may be infinite, by more than rounding.
+bool earlier(double time, double limit);
+
 /// Reads the schedule's keys of the `time` section.
 Schedule read_schedule(const Setting& section, double default_start);
 

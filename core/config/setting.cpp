@@ -47,6 +47,10 @@ std::string suggest(std::string_view word, const std::vector<std::string_view>& 
                      fmt::join(names, ", "));
 }
 
+std::vector<Setting> one_or_many(const Setting& setting) {
+  return setting.is_list() || !setting.present() ? setting.items() : std::vector{setting};
+}
+
 Setting::Setting() : node_(std::make_shared<const Node>()) {}
 
 Setting::Setting(NodePointer node, std::string key) : node_(std::move(node)), key_(std::move(key)) {}

@@ -98,6 +98,9 @@ class Setting {
   std::string key_;
 };
 
+/// A list's items, or else the setting alone; nothing if it is absent.
+std::vector<Setting> one_or_many(const Setting& setting);
+
 /// "; did you mean 'x'? Accepted: x, y", to end a message about the unknown `word`.
 std::string suggest(std::string_view word, const std::vector<std::string_view>& names);
 

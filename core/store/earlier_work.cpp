@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool earlier(double time, double other) { return time < other && !same_time(time, other); }
-
 void require_start_of_run(const Shard& found, const SimulationConfig& config, const Json& origin,
                           const std::string& remedy) {
   std::vector<std::string> ignored{"pieces"};

@@ -10,8 +10,6 @@
 namespace phasecast::learn {
 namespace {
 
-std::vector<Setting> one_or_more(const Setting& paths) { return paths.is_list() ? paths.items() : std::vector{paths}; }
-
 /// "train", "valid" or "test" if the shard lies in such a folder below `folder`; otherwise nothing.
 std::string split_of(const std::filesystem::path& shard, const std::filesystem::path& folder) {
   const std::string name = shard.lexically_relative(folder).parent_path().filename();
@@ -23,7 +21,7 @@ std::string split_of(const std::filesystem::path& shard, const std::filesystem::
 Paths find_split(const Setting& paths, std::string_view split) {
   if (!paths.present()) throw InputError(paths.key() + " is missing; name shards or folders in CONFIG or with --data");
   Paths found;
-  for (const Setting& item : one_or_more(paths)) {
+  for (const Setting& item : one_or_many(paths)) {
     const std::filesystem::path path = item.path();
     if (!std::filesystem::exists(path)) item.fail(path.string() + " does not exist");
     Paths shards = std::filesystem::is_directory(path) ? find_shards(path) : Paths{path};
@@ -39,7 +37,7 @@ Paths find_split(const Setting& paths, std::string_view split) {
 
 Paths find_validation(const Setting& paths) {
   Paths found;
-  for (const Setting& item : one_or_more(paths)) {
+  for (const Setting& item : one_or_many(paths)) {
     if (!std::filesystem::is_directory(item.path())) continue;
     for (const std::filesystem::path& shard : find_shards(item.path())) {
       if (split_of(shard, item.path()) == "valid") found.push_back(shard);

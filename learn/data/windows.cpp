@@ -10,7 +10,7 @@ namespace {
 
 /// The first stored time that is not before `time`, rounding aside.
 std::size_t first_from(std::span<const double> times, double time) {
-  const auto is_before = [&](double stored) { return stored < time && !same_time(stored, time); };
+  const auto is_before = [&](double stored) { return earlier(stored, time); };
   return std::ranges::partition_point(times, is_before) - times.begin();
 }
 

@@ -97,6 +97,10 @@ TEST(Plan, HeldOutPointsAreOnlyTested) {
             campaign.data.well_files.at("data/alloys/16x16/stats.yaml"));
 }
 
+TEST(Plan, RefusesAnUnevenLastFrame) {
+  EXPECT_THAT(planning({"data.alloys.simulation.time.end=204"}), refuses("time.end", "evenly spaced", "200"));
+}
+
 TEST(Plan, NoSeedOrTrajectoryIsInTwoSplits) {
   EXPECT_THAT(planning({"data.alloys.split={train: [1, 2], test: [2]}"}), refuses("seed 2", "train", "test"));
   EXPECT_THAT(planning({"data.more={split: {test: [1]}}"}), refuses("data.more.split", "seed 1", "data.alloys"));
