@@ -4,8 +4,8 @@
     /tmp/peers/bin/python tests/bench/solver_peers.py --size 128 --end 2000
 
 Each solver's error is its RMS distance from its own converged run, averaged over the frames. Exponax's time is
-interpolated to PhaseCast's error, at its best order. py-pde takes a step near its stability limit, whatever error that gives.
-Start-up and compiling are left out. Only PhaseCast writes its frames, with their diagnostics, to disk.
+interpolated to PhaseCast's error, at its best order. py-pde takes a step near its stability limit, whatever error
+that gives. Start-up and compiling are left out. Only PhaseCast writes its frames, with their diagnostics, to disk.
 """
 
 import argparse
@@ -74,15 +74,17 @@ def py_pde(start, end, step):
 
 
 def exponax_seconds_at(error, start, end):
+    """None if no run is as accurate, as when a finely balanced neck breaks in some runs and not in others."""
     truth, _ = exponax(start, end, 4, 80)
-    best = np.inf
-    for order, ladder in {2: (40, 80), 3: (16, 20, 25, 32), 4: (16, 20)}.items():
+    times = []
+    # Each ladder starts near its order's longest stable step.
+    for order, ladder in {2: (40, 80), 3: (28, 32, 48), 4: (24, 32)}.items():
         runs = (exponax(start, end, order, steps) for steps in ladder)
         points = sorted((distance(frames, truth), seconds) for frames, seconds in runs if np.isfinite(frames).all())
         print(f"  Exponax, order {order}:", ", ".join(f"{e:.1e} in {s:.2f} s" for e, s in points), flush=True)
         if points and points[0][0] <= error:
-            best = min(best, np.exp(np.interp(np.log(error), *np.log(points).T)))
-    return best
+            times.append(np.exp(np.interp(np.log(error), *np.log(points).T)))
+    return min(times, default=None)
 
 
 def main():
@@ -101,8 +103,10 @@ def main():
     error = distance(phasecast(program, start, end)[0], phasecast(program, start, end, tolerance=1e-9)[0])
     print(f"PhaseCast: {ours:.3f} s at error {error:.1e}", flush=True)
 
-    theirs = exponax_seconds_at(error, start, end)
-    print(f"Exponax: {theirs:.2f} s at that error, {theirs / ours:.1f} times PhaseCast", flush=True)
+    if theirs := exponax_seconds_at(error, start, end):
+        print(f"Exponax: {theirs:.2f} s at that error, {theirs / ours:.1f} times PhaseCast", flush=True)
+    else:
+        print("Exponax: no run reached that error", flush=True)
 
     # Euler's error is proportional to its step, so two runs give the converged one.
     (coarse, theirs), (fine, _) = py_pde(start, end, 1 / 50), py_pde(start, end, 1 / 100)
