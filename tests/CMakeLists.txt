@@ -41,7 +41,8 @@ endfunction()
 # phasecast_pytest(FILE): a Python file of tests that drive the built programs (see conftest.py).
 function(phasecast_pytest file)
   get_filename_component(name ${file} NAME_WE)
-  add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider
+    --confcutdir ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment};PHASECAST_BUILD=${PROJECT_BINARY_DIR}")
 endfunction()
 
