@@ -1,96 +1,47 @@
 #include "learn/settings.hpp"
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
+
 #include <set>
+
+#include "learn/reading.hpp"
 
 namespace phasecast::learn {
 namespace {
 
-// In the order of the enumerations.
-using Names = std::vector<std::string_view>;
+using namespace reading;
+
+const Names kinds{"recurrent", "leap"};
 const Names cells{"lstm", "gru", "rnn"};
 const Names representations{"pictures", "compositions"};
 const Names initialisations{"he", "glorot"};
 const Names schedules{"constant", "cosine"};
-const Names protocols{"one_step", "rollout", "alternation"};
+const Names optimisers{"adam", "soap"};
 
 constexpr int most_channels = 2048;
-constexpr std::size_t most_levels = 8;
-constexpr Range lengths{.lowest = 1, .highest = 1e9};
+constexpr std::size_t most_levels = 8, most_leap_levels = 5;
 
-template <class Enum>
-std::string_view name(Enum value, const Names& names) {
-  return names[static_cast<std::size_t>(value)];
+std::vector<int> per_level(const Setting& list, const std::vector<int>& fallback, double most) {
+  if (!list.present()) return fallback;
+  std::vector<int> counts;
+  for (const Setting& item : list.items())
+    counts.push_back(static_cast<int>(item.integer({.lowest = 1, .highest = most})));
+  if (counts.size() > most_levels) list.fail("at most " + std::to_string(most_levels) + " levels are supported");
+  return counts;
 }
 
-template <class Enum>
-Enum choose(const Setting& setting, Enum fallback, const Names& names) {
-  return static_cast<Enum>(std::ranges::find(names, setting.choice_or(name(fallback, names), names)) - names.begin());
+std::vector<std::string> subset(const Setting& list, const Names& names) {
+  std::set<std::string> chosen;
+  for (const Setting& item : list.items()) chosen.insert(item.choice(names));
+  return {chosen.begin(), chosen.end()};
 }
 
-int count(const Setting& setting, int fallback, double most) {
-  return static_cast<int>(setting.integer_or(fallback, {.lowest = 1, .highest = most}));
-}
-
-std::optional<double> time_if_given(const Setting& setting, Range range = {}) {
-  return setting.present() ? std::optional(setting.number(range)) : std::nullopt;
-}
-
-Range after(std::optional<double> time) { return time ? Range{.lowest = *time, .excludes_lowest = true} : Range{}; }
-
-void refuse_both(const Setting& one, const Setting& other) {
-  if (one.present() && other.present()) one.fail("cannot be given together with " + other.key());
-}
-
-template <class T>
-void add_if_set(Json& section, const char* key, const std::optional<T>& value) {
-  if (value) section[key] = *value;
-}
-
-std::vector<int> read_filters(const Setting& list) {
-  std::vector<int> filters;
-  for (const Setting& item : list.items()) {
-    filters.push_back(static_cast<int>(item.integer({.lowest = 1, .highest = most_channels})));
-  }
-  if (filters.size() > most_levels) list.fail("at most " + std::to_string(most_levels) + " levels are supported");
-  return filters;
-}
-
-std::vector<std::string> read_frozen(const Setting& list) {
-  std::set<std::string> parts;
-  for (const Setting& item : list.items()) parts.insert(item.choice({network_parts.begin(), network_parts.end()}));
-  if (parts.size() == network_parts.size()) list.fail("leaves nothing to train");
-  return {parts.begin(), parts.end()};
-}
-
-void read_keep(const Setting& keep, EvaluationSettings& evaluation) {
-  if (keep.present() && !keep.is_list()) {
-    evaluation.keep_all = keep.choice({"all"}) == "all";
-    return;
-  }
-  std::set<double> times;
-  for (const Setting& item : keep.items()) {
-    Range range = after(evaluation.from);
-    range.highest = evaluation.to.value_or(range.highest);
-    times.insert(item.number(range));
-  }
-  evaluation.keep.assign(times.begin(), times.end());
-}
-
-}  // namespace
-
-bool TrainingSettings::freezes(std::string_view parameter) const {
-  return std::ranges::any_of(freeze, [&](const std::string& part) { return parameter.starts_with(part); });
-}
-
-NetworkSettings read_network(const Setting& section, const NetworkSettings& defaults) {
+NetworkSettings read_recurrent(const Setting& section, const NetworkSettings& defaults) {
   section.allow({"kind", "cell", "filters", "hidden", "layers", "kernel", "input_frames", "interval", "representation",
                  "initialisation"});
-  section["kind"].choice_or("recurrent", {"recurrent"});
   const NetworkSettings network{
       .cell = choose(section["cell"], defaults.cell, cells),
-      .filters = section["filters"].present() ? read_filters(section["filters"]) : defaults.filters,
+      .filters = per_level(section["filters"], defaults.filters, most_channels),
       .hidden = count(section["hidden"], defaults.hidden, most_channels),
       .layers = count(section["layers"], defaults.layers, 8),
       .kernel = count(section["kernel"], defaults.kernel, 9),
@@ -102,10 +53,78 @@ NetworkSettings read_network(const Setting& section, const NetworkSettings& defa
   return network;
 }
 
-TrainingSettings read_training(const Setting& section) {
-  section.allow({"seed", "epochs", "updates", "batch", "learning_rate", "schedule", "from", "to", "every", "freeze"});
-  refuse_both(section["updates"], section["epochs"]);
+NetworkSettings default_leap() {
+  return {.kind = Kind::leap,
+          .filters = {64, 64, 64},
+          .input_frames = 1,
+          .interval = 200,
+          .representation = Representation::compositions};
+}
+
+void read_levels(const Setting& section, NetworkSettings& network) {
+  network.filters = per_level(section["filters"], network.filters, most_channels);
+  if (network.filters.empty() || network.filters.size() > most_leap_levels) {
+    section["filters"].fail(fmt::format("expected 1 to {} levels", most_leap_levels));
+  }
+  if (std::ranges::any_of(network.filters, [](int filters) { return filters % 32 != 0; })) {
+    section["filters"].fail("a leap network's filters must be multiples of 32");
+  }
+  if (network.blocks.size() != network.filters.size()) {
+    network.blocks.assign(network.filters.size(), 2);
+    network.blocks.front() = 1;
+  }
+  network.blocks = per_level(section["blocks"], network.blocks, 16);
+  if (network.blocks.size() != network.filters.size()) {
+    section["blocks"].fail(
+        fmt::format("expected a count for each of the {} levels of filters", network.filters.size()));
+  }
+}
+
+NetworkSettings read_leap(const Setting& section, NetworkSettings network) {
+  section.allow({"kind", "filters", "blocks", "interval", "shortest", "longest", "potential", "conditions"});
+  read_levels(section, network);
+  network.shortest = section["shortest"].number_or(network.shortest, positive);
+  network.longest = section["longest"].number_or(network.longest, {.lowest = network.shortest});
+  if (network.longest < network.shortest)
+    section["shortest"].fail(fmt::format("is above longest, {}", network.longest));
+  network.interval = section["interval"].number_or(std::clamp(network.interval, network.shortest, network.longest),
+                                                   {.lowest = network.shortest, .highest = network.longest});
+  network.potential = section["potential"].flag_or(network.potential);
+  if (section["conditions"].present()) network.conditions = subset(section["conditions"], {"barrier", "chi", "kappa"});
+  return network;
+}
+
+TrainingSettings default_training(Kind kind) {
   TrainingSettings training;
+  if (kind == Kind::recurrent) return training;
+  training.kind = kind;
+  training.learning_rate = 2e-3;
+  training.schedule = RateSchedule::cosine;
+  training.optimiser = Descent::soap;
+  training.weight_decay = 0.05;
+  return training;
+}
+
+}  // namespace
+
+bool TrainingSettings::freezes(std::string_view parameter) const {
+  return std::ranges::any_of(freeze, [&](const std::string& part) { return parameter.starts_with(part); });
+}
+
+NetworkSettings read_network(const Setting& section, const NetworkSettings& defaults) {
+  const Kind kind = choose(section["kind"], defaults.kind, kinds);
+  if (kind == Kind::leap) return read_leap(section, defaults.kind == kind ? defaults : default_leap());
+  return read_recurrent(section, defaults.kind == kind ? defaults : NetworkSettings{});
+}
+
+TrainingSettings read_training(const Setting& section, Kind kind) {
+  section.allow({"seed", "epochs", "updates", "batch", "learning_rate", "schedule", "from", "to", "every", "freeze",
+                 "optimiser", "weight_decay", "unroll", "augment"});
+  for (const char* key : {"unroll", "augment"}) {
+    if (kind != Kind::leap && section[key].present()) section[key].fail("applies only to networks of kind: leap");
+  }
+  refuse_both(section["updates"], section["epochs"]);
+  TrainingSettings training = default_training(kind);
   training.seed = section["seed"].integer_or(training.seed, non_negative);
   training.epochs = section["epochs"].integer_or(training.epochs, lengths);
   if (section["updates"].present()) training.updates = section["updates"].integer(lengths);
@@ -115,32 +134,37 @@ TrainingSettings read_training(const Setting& section) {
   training.from = time_if_given(section["from"]);
   training.to = time_if_given(section["to"], after(training.from));
   training.every = time_if_given(section["every"], positive);
-  training.freeze = read_frozen(section["freeze"]);
+  Names parts(network_parts.begin(), network_parts.end());
+  if (kind == Kind::leap) std::erase(parts, "recurrent");
+  training.freeze = subset(section["freeze"], parts);
+  if (training.freeze.size() == parts.size()) section["freeze"].fail("leaves nothing to train");
+  training.optimiser = choose(section["optimiser"], training.optimiser, optimisers);
+  training.weight_decay = section["weight_decay"].number_or(training.weight_decay, {.lowest = 0, .highest = 1});
+  training.unroll = count(section["unroll"], training.unroll, 16);
+  training.augment = section["augment"].flag_or(training.augment);
   return training;
 }
 
-EvaluationSettings read_evaluation(const Setting& section) {
-  section.allow({"kind", "from", "to", "steps", "every", "leap", "solve", "keep"});
-  refuse_both(section["steps"], section["to"]);
-  EvaluationSettings evaluation;
-  evaluation.kind = choose(section["kind"], evaluation.kind, protocols);
-  const auto only_for = [&](Protocol kind, const char* key) {
-    if (section[key].present() && evaluation.kind != kind) {
-      section[key].fail("applies only to kind: " + std::string(name(kind, protocols)));
-    }
-    return section[key];
-  };
-  evaluation.from = time_if_given(section["from"]);
-  evaluation.to = time_if_given(section["to"], after(evaluation.from));
-  if (section["steps"].present()) evaluation.steps = section["steps"].integer(lengths);
-  evaluation.every = time_if_given(only_for(Protocol::one_step, "every"), positive);
-  evaluation.leap = count(only_for(Protocol::alternation, "leap"), evaluation.leap, 1e6);
-  evaluation.solve = count(only_for(Protocol::alternation, "solve"), evaluation.solve, 1e6);
-  read_keep(section["keep"], evaluation);
-  return evaluation;
+std::optional<std::string> incompatibility(const NetworkSettings& one, const NetworkSettings& other) {
+  Json first = resolved(one), second = resolved(other);
+  for (const char* key : {"kind", "cell", "filters", "blocks", "hidden", "layers", "kernel", "representation",
+                          "initialisation", "potential", "conditions"}) {
+    if (first[key] != second[key]) return key;
+  }
+  return std::nullopt;
 }
 
 Json resolved(const NetworkSettings& network) {
+  if (network.kind == Kind::leap) {
+    return {{"kind", "leap"},
+            {"filters", network.filters},
+            {"blocks", network.blocks},
+            {"interval", network.interval},
+            {"shortest", network.shortest},
+            {"longest", network.longest},
+            {"potential", network.potential},
+            {"conditions", network.conditions}};
+  }
   return {{"kind", "recurrent"},
           {"cell", name(network.cell, cells)},
           {"filters", network.filters},
@@ -163,20 +187,11 @@ Json resolved(const TrainingSettings& training) {
   add_if_set(section, "from", training.from);
   add_if_set(section, "to", training.to);
   add_if_set(section, "every", training.every);
-  return section;
-}
-
-Json resolved(const EvaluationSettings& evaluation) {
-  Json section{{"kind", name(evaluation.kind, protocols)},
-               {"keep", evaluation.keep_all ? Json("all") : Json(evaluation.keep)}};
-  add_if_set(section, "from", evaluation.from);
-  add_if_set(section, "to", evaluation.to);
-  add_if_set(section, "steps", evaluation.steps);
-  add_if_set(section, "every", evaluation.every);
-  if (evaluation.kind == Protocol::alternation) {
-    section["leap"] = evaluation.leap;
-    section["solve"] = evaluation.solve;
-  }
+  // Stored models are compared with this text, so a recurrent network's has these keys only where they are used.
+  const bool leaps = training.kind == Kind::leap;
+  if (leaps || training.optimiser != Descent::adam) section["optimiser"] = name(training.optimiser, optimisers);
+  if (leaps || training.weight_decay != 0) section["weight_decay"] = training.weight_decay;
+  if (leaps) section.update({{"unroll", training.unroll}, {"augment", training.augment}});
   return section;
 }
 

@@ -6,6 +6,7 @@
 
 #include "campaign/plan/task.hpp"
 #include "core/config/simulation.hpp"
+#include "learn/evaluate/settings.hpp"
 #include "learn/settings.hpp"
 
 // One function for each stage adds a task to the graph: the workers' job formats are known only here.

@@ -101,7 +101,7 @@ TrainedModel plan_model(Tag tag, const Setting& settings, const std::vector<Poin
   TrainedModel model;
   static_cast<Tag&>(model) = std::move(tag);
   model.network = learn::read_network(settings["network"], parent != nullptr ? parent->network : model.network);
-  model.training = learn::read_training(settings["training"]);
+  model.training = learn::read_training(settings["training"], model.network.kind);
   model.points = select(points, settings["data"]);
   model.data_label = label_data(model.points);
   for (Choice& choice : model.choices) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "campaign/plan/models.hpp"
+#include "learn/evaluate/settings.hpp"
 
 namespace phasecast::campaign {
 

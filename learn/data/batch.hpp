@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/geometry.hpp"
+#include "learn/data/chain.hpp"
 
 namespace phasecast::learn {
 
@@ -15,6 +15,7 @@ struct Batch {
   Extents size{1, 1, 1};
   std::vector<float> inputs{};   ///< [frame][sample][x][y][channel], oldest frame first.
   std::vector<float> targets{};  ///< [sample][x][y][channel]; none for a forecast.
+  std::vector<Chain> chains{};   ///< For a leap network, in place of `inputs` and `targets`.
 
   bool operator==(const Batch&) const = default;
 };

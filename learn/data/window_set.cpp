@@ -4,19 +4,28 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <set>
 
 #include "core/digest.hpp"
+#include "learn/leap/canvas.hpp"
 
 namespace phasecast::learn {
 namespace {
 
 [[noreturn]] void refuse_no_windows(const Shard& shard, const NetworkSettings& network,
                                     const TrainingSettings& training) {
-  throw InputError(fmt::format(
-      "{}: no {} frames lie {} apart (network.interval){}; it has {} frames, from t = {} to {}", shard.path().string(),
-      network.input_frames + 1, network.interval, training.from || training.to ? " between training.from and to" : "",
-      shard.frames(), shard.times().front(), shard.times().back()));
+  throw InputError(fmt::format("{}: no {}{}; it has {} frames, from t = {} to {}", shard.path().string(),
+                               window_needs(network),
+                               training.from || training.to ? " between training.from and to" : "", shard.frames(),
+                               shard.times().front(), shard.times().back()));
+}
+
+/// With all frames between its first and its last.
+Window filled(const Window& window) {
+  Window all(window.back() + 1 - window.front());
+  std::iota(all.begin(), all.end(), window.front());
+  return all;
 }
 
 }  // namespace
@@ -41,7 +50,9 @@ std::string frames_digest(const Shard& shard, std::span<const Window> windows) {
 
 WindowSet index_windows(const Communicator& world, const Paths& shards, const Encoding& encoding,
                         const NetworkSettings& network, const TrainingSettings& training) {
-  WindowSet set{.shards = shards, .digests = std::vector<std::string>(shards.size())};
+  WindowSet set{
+      .shards = shards, .network = network, .training = training, .digests = std::vector<std::string>(shards.size())};
+  const bool leaps = network.kind == Kind::leap;
   const auto reader = [&](std::size_t shard) { return static_cast<int>(shard % world.size()); };
   world.together([&] {
     for (std::size_t number = 0; number < shards.size(); ++number) {
@@ -49,11 +60,14 @@ WindowSet index_windows(const Communicator& world, const Paths& shards, const En
       encoding.check(shard.config(), shard.path());
       const std::vector<Window> windows = find_windows(shard.times(), network, training);
       if (windows.empty()) refuse_no_windows(shard, network, training);
-      if (reader(number) == world.rank()) set.digests[number] = frames_digest(shard, windows);
+      if (reader(number) == world.rank()) {
+        set.digests[number] = frames_digest(shard, leaps ? std::vector<Window>{filled(windows.front())} : windows);
+      }
+      set.sources.push_back({shard.config().model, shard.grid(), shard.times()});
       const std::string physics = physics_of(shard.config()).dump();
       if (std::ranges::find(set.physics, physics) == set.physics.end()) set.physics.push_back(physics);
       for (const Window& window : windows) set.windows.push_back({number, window});
-      set.sizes.resize(set.windows.size(), shard.grid().size);
+      set.sizes.resize(set.windows.size(), leaps ? Canvas(shard.grid(), network).size() : shard.grid().size);
     }
   });
   for (std::size_t number = 0; number < shards.size(); ++number) world.broadcast(set.digests[number], reader(number));

@@ -25,11 +25,20 @@ struct WindowSet {
     Window frames;
   };
 
+  struct Source {
+    Model physics;
+    Grid grid;
+    std::vector<double> times;
+  };
+
   Paths shards;
+  NetworkSettings network{};
+  TrainingSettings training{};
+  std::vector<Source> sources{};       ///< One per shard.
   std::vector<std::string> digests{};  ///< One per shard.
   std::vector<std::string> physics{};  ///< Each distinct `physics_of`, as JSON text.
   std::vector<Item> windows{};
-  std::vector<Extents> sizes{};  ///< One per window.
+  std::vector<Extents> sizes{};  ///< One per window: of its grid or, for a leap network, its canvas.
 };
 
 /// Collective. The ranks share the reading, so that a damaged frame is found before any training.

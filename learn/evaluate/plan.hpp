@@ -4,6 +4,7 @@
 
 #include "core/store/shard.hpp"
 #include "learn/data/window_set.hpp"
+#include "learn/evaluate/settings.hpp"
 
 namespace phasecast::learn {
 

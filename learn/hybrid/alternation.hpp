@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "learn/evaluate/predictors.hpp"
+#include "learn/evaluate/settings.hpp"
 #include "solver/integrator.hpp"
 
 namespace phasecast::learn {

@@ -23,4 +23,10 @@ inline bool is_finite(const Array& array) {
   return std::ranges::all_of(array.values, [](float value) { return std::isfinite(value); });
 }
 
+/// Throws an InputError if it is missing or of another shape.
+const Array& find_array(const Arrays& arrays, const std::string& name, const std::vector<std::int64_t>& shape);
+
+/// Throws an InputError unless there are as many arrays as a network has weights.
+void expect_count(const Arrays& arrays, std::size_t count);
+
 }  // namespace phasecast::learn

@@ -1,7 +1,6 @@
 #include "learn/models/forecaster.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "core/error.hpp"
 #include "learn/models/network.hpp"
@@ -29,16 +28,18 @@ Arrays first_weights(const Network& network, Initialisation rule, std::int64_t s
 
 void load(const Network& network, const Arrays& arrays) {
   for (const Weight& weight : network.weights()) assign(weight, arrays);
-  if (arrays.size() != network.weights().size()) {
-    throw InputError(fmt::format("it holds {} tensors, its network has {}", arrays.size(), network.weights().size()));
-  }
+  expect_count(arrays, network.weights().size());
 }
+
+std::unique_ptr<Network> make_network(const NetworkSettings& settings, int channels) {
+  return (settings.kind == Kind::leap ? make_leap_network : make_recurrent_network)(settings, channels);
+}
+
+}  // namespace
 
 at::Tensor borrow(const std::vector<float>& values, at::IntArrayRef shape) {
   return at::from_blob(const_cast<float*>(values.data()), shape);
 }
-
-}  // namespace
 
 Array to_array(const at::Tensor& tensor) {
   const at::Tensor dense = tensor.detach().contiguous();
@@ -47,12 +48,9 @@ Array to_array(const at::Tensor& tensor) {
 }
 
 void assign(const NamedTensor& target, const Arrays& arrays) {
-  const auto found = arrays.find(target.name);
-  if (found == arrays.end() || target.tensor.sizes() != found->second.shape) {
-    throw InputError(
-        fmt::format("it lacks a tensor {} of shape [{}]", target.name, fmt::join(target.tensor.sizes(), ", ")));
-  }
-  target.tensor.detach().copy_(borrow(found->second.values, found->second.shape));
+  const std::vector<Index> shape = target.tensor.sizes().vec();
+  const Array& array = find_array(arrays, target.name, shape);
+  target.tensor.detach().copy_(borrow(array.values, array.shape));
 }
 
 at::Tensor Network::declare(std::string name, at::IntArrayRef shape, double fan_in, double fan_out,
@@ -65,26 +63,13 @@ at::Tensor Network::declare(std::string name, at::IntArrayRef shape, double fan_
   return weights_.back().tensor;
 }
 
-at::Tensor Network::view(const std::vector<float>& images, const Extents& size) const {
-  const Index count = std::ssize(images) / (volume(size) * channels_);
-  return borrow(images, {count, size[0], size[1], channels_}).permute({0, 3, 1, 2});
-}
-
-at::Tensor Network::forecast(const Batch& batch) const {
-  return forward(view(batch.inputs, batch.size), batch.samples);
-}
-
-at::Tensor Network::loss(const Batch& batch) const {
-  return at::mse_loss(forecast(batch), view(batch.targets, batch.size)).mul(batch.samples);
-}
-
 Forecaster::Forecaster(const NetworkSettings& settings, int channels, std::int64_t seed)
-    : network_(make_recurrent_network(settings, channels)) {
+    : network_(make_network(settings, channels)) {
   load(*network_, first_weights(*network_, settings.initialisation, seed));
 }
 
 Forecaster::Forecaster(const NetworkSettings& settings, int channels, const Arrays& weights)
-    : network_(make_recurrent_network(settings, channels)) {
+    : network_(make_network(settings, channels)) {
   load(*network_, weights);
 }
 
@@ -98,7 +83,7 @@ std::vector<float> Forecaster::predict(const Batch& batch) const {
 
 double Forecaster::loss(const Batch& batch) const {
   const c10::NoGradGuard no_gradients;
-  return batch.samples == 0 ? 0 : network_->loss(batch).item<double>();
+  return batch.samples == 0 ? 0 : network_->loss(batch).squared_errors;
 }
 
 Arrays Forecaster::weights() const {

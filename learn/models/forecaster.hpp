@@ -23,7 +23,7 @@ class Forecaster {
   Forecaster(Forecaster&&) noexcept;
   ~Forecaster();
 
-  /// Each window's next frame: [sample][x][y][channel].
+  /// Each window's next frame: [sample][x][y][channel]. A leap network forecasts through a Leaper instead.
   std::vector<float> predict(const Batch& batch) const;
 
   /// The sum over the batch of each window's mean squared error.

@@ -23,36 +23,40 @@ struct Weight : NamedTensor {
   std::vector<float> offsets{};  ///< Added to equal consecutive parts of the values.
 };
 
+/// Of a batch.
+struct Loss {
+  at::Tensor objective;   ///< Its gradient is the sum of those that the windows' trainings descend.
+  double squared_errors;  ///< The sum of each window's mean squared error.
+};
+
 /// What a new kind of model implements. Tensors are [sample][channel][x][y], stored channels last.
 class Network {
  public:
-  explicit Network(int channels) : channels_(channels) {}
   virtual ~Network() = default;
 
   /// The frame after the batch's inputs.
-  at::Tensor forecast(const Batch& batch) const;
+  virtual at::Tensor forecast(const Batch& batch) const = 0;
 
-  /// The sum over the batch of each window's mean squared error.
-  at::Tensor loss(const Batch& batch) const;
+  virtual Loss loss(const Batch& batch) const = 0;
 
   const std::vector<Weight>& weights() const { return weights_; }
 
  protected:
-  /// `frames` holds every sample's first frame, then every sample's second, and so on.
-  virtual at::Tensor forward(const at::Tensor& frames, Index samples) const = 0;
-
   at::Tensor declare(std::string name, at::IntArrayRef shape, double fan_in, double fan_out,
                      std::vector<float> offsets = {});
 
  private:
-  at::Tensor view(const std::vector<float>& images, const Extents& size) const;
-
-  int channels_;
   std::vector<Weight> weights_;
 };
 
 /// The paper's networks: convolutional recurrent layers, inside an autoencoder if there are filters.
 std::unique_ptr<Network> make_recurrent_network(const NetworkSettings& settings, int channels);
+
+/// A U-Net that conserves each component, for leaps of any length.
+std::unique_ptr<Network> make_leap_network(const NetworkSettings& settings, int fields);
+
+/// A view of `values`.
+at::Tensor borrow(const std::vector<float>& values, at::IntArrayRef shape);
 
 Array to_array(const at::Tensor& tensor);
 

@@ -54,7 +54,7 @@ CellKind cell_kind(Cell cell) {
 class RecurrentNetwork final : public Network {
  public:
   RecurrentNetwork(const NetworkSettings& settings, int channels)
-      : Network(channels), cell_(cell_kind(settings.cell)), kernel_(settings.kernel) {
+      : channels_(channels), cell_(cell_kind(settings.cell)), kernel_(settings.kernel) {
     Index width = channels;
     for (const int filters : settings.filters) {
       encoder_.push_back(layer(fmt::format("encoder.{}", encoder_.size()), std::exchange(width, filters), filters));
@@ -74,8 +74,23 @@ class RecurrentNetwork final : public Network {
     output_ = layer(fmt::format("decoder.{}", decoder_.size()), width, channels, !encoder_.empty());
   }
 
+  at::Tensor forecast(const Batch& batch) const override {
+    return forward(view(batch.inputs, batch.size), batch.samples);
+  }
+
+  Loss loss(const Batch& batch) const override {
+    const at::Tensor sum = at::mse_loss(forecast(batch), view(batch.targets, batch.size)).mul(batch.samples);
+    return {sum, sum.item<double>()};
+  }
+
  private:
-  at::Tensor forward(const at::Tensor& frames, Index samples) const override {
+  at::Tensor view(const std::vector<float>& images, const Extents& size) const {
+    const Index count = std::ssize(images) / (volume(size) * channels_);
+    return borrow(images, {count, size[0], size[1], channels_}).permute({0, 3, 1, 2});
+  }
+
+  /// `frames` holds every sample's first frame, then every sample's second, and so on.
+  at::Tensor forward(const at::Tensor& frames, Index samples) const {
     at::Tensor features = frames;
     for (const Convolution& convolve : encoder_) {
       // ReLU commutes with the maximum, and after it has a quarter of the values to do.
@@ -116,6 +131,7 @@ class RecurrentNetwork final : public Network {
     return {kernel(name, from, to, transposed), declare(name + ".bias", {to}, fan(from), fan(to), offsets), transposed};
   }
 
+  Index channels_;
   CellKind cell_;
   Index kernel_;
   std::vector<Convolution> encoder_, decoder_;

@@ -39,13 +39,19 @@ class Stack {
   std::unique_ptr<Lanes[]> storage_;
 };
 
+/// For places from -1 on.
+Index wrapped(Index place, Index size) {
+  while (place >= size) place -= size;
+  return place < 0 ? place + size : place;
+}
+
 /// A square of cells, which may reach beyond its image.
 struct Patch {
   Index x, y, width, height, channels;
   Index first;  ///< Where the values of cell (x, y) are, or would be.
 
   bool holds(int i, int j) const { return x + i >= 0 && x + i < width && y + j >= 0 && y + j < height; }
-  Index place(int i, int j) const { return first + (i * height + j) * channels; }
+  Index place(Index i, Index j) const { return first + (i * height + j) * channels; }
 };
 
 /// The images of a batch, cut into tiles of 4x4 cells, which are worked on a block at a time.
@@ -69,9 +75,16 @@ void transform_tiles(const Tiling& tiling, const float* images, Index channels, 
                      Index columns, const Stack& stack) {
   for (Index row = 0; row < count; ++row) {
     const Patch patch = tiling.patch(std::min(first + row, tiling.tiles - 1), (T.columns - 4) / 2, channels);
-    const bool inside = patch.holds(0, 0) && patch.holds(T.columns - 1, T.columns - 1);
+    const bool wraps = tiling.shape.periodic && T.columns > 4;
+    const bool inside = wraps || (patch.holds(0, 0) && patch.holds(T.columns - 1, T.columns - 1));
+    const float* lines[T.columns];
+    Index steps[T.columns];
+    for (int i = 0; i < T.columns; ++i) {
+      lines[i] = images + channel + patch.place(wrapped(patch.x + i, patch.width) - patch.x, -patch.y);
+      steps[i] = wrapped(patch.y + i, patch.height) * channels;
+    }
     for (Index column = 0; column < columns; column += lanes) {
-      const auto cell = [&](int i, int j) { return load(images + (patch.place(i, j) + channel + column)); };
+      const auto cell = [&](int i, int j) { return load(lines[i] + steps[j] + column); };
       if (inside) {
         transform<T>(cell, stack.writer(row, column));
       } else {
@@ -103,14 +116,16 @@ void transform_filters(const Filters& filters, Index inputs, Index first_output,
   }
 }
 
-void write_tiles(const Tiling& tiling, const Stack& products, Index first, Index count, Index channel,
-                 const float* bias, float* images) {
+void write_tiles(const Tiling& tiling, const Stack& products, Index first, Index count, Index channel, Addends addends,
+                 float* images) {
   for (Index row = 0; row < count; ++row) {
     const Patch patch = tiling.patch(first + row, 0, tiling.shape.outputs);
     for (Index column = 0; column < panel; column += lanes) {
-      const Lanes offset = bias == nullptr ? Lanes{} : load(bias + channel + column);
+      const Lanes offset = addends.bias == nullptr ? Lanes{} : load(addends.bias + channel + column);
       transform<output_transform>(products.reader(row, column), [&](int i, int j, Lanes values) {
-        if (patch.holds(i, j)) store(images + patch.place(i, j) + channel + column, values + offset);
+        if (!patch.holds(i, j)) return;
+        const Index place = patch.place(i, j) + channel + column;
+        store(images + place, values + (addends.image == nullptr ? offset : offset + load(addends.image + place)));
       });
     }
   }
@@ -131,7 +146,7 @@ class PanelStacks {
   std::vector<Stack> stacks_;
 };
 
-void correlate(const Shape& shape, const float* input, const Filters& filters, const float* bias, float* output) {
+void correlate(const Shape& shape, const float* input, const Filters& filters, Addends addends, float* output) {
   const Tiling tiling{shape};
   const Stack tiles(tiling.block, shape.inputs), products(tiling.block, panel);
   const PanelStacks transformed(tiling, shape.inputs, shape.outputs);
@@ -145,7 +160,7 @@ void correlate(const Shape& shape, const float* input, const Filters& filters, c
         multiply(tiles.matrix(point), tiles.row_step(), 1, weights.matrix(point), products.matrix(point), rows,
                  shape.inputs, false);
       }
-      write_tiles(tiling, products, first, count, channel, bias, output);
+      write_tiles(tiling, products, first, count, channel, addends, output);
     }
   }
 }
@@ -164,14 +179,14 @@ void write_filters(const Shape& shape, const Stack& sums, Index channel, float* 
 
 bool suits(const Shape& shape) { return lanes >= 8 && shape.inputs % panel == 0 && shape.outputs % panel == 0; }
 
-void convolve(const Shape& shape, const float* input, const float* weights, const float* bias, float* output) {
-  correlate(shape, input, {weights, 1, 9 * shape.inputs, shape.inputs}, bias, output);
+void convolve(const Shape& shape, const float* input, const float* weights, Addends addends, float* output) {
+  correlate(shape, input, {weights, 1, 9 * shape.inputs, shape.inputs}, addends, output);
 }
 
 // A convolution from outputs to inputs, with the taps in reverse.
 void input_gradient(const Shape& shape, const float* output_gradient, const float* weights, float* result) {
-  correlate({shape.samples, shape.width, shape.height, shape.outputs, shape.inputs}, output_gradient,
-            {weights + 8 * shape.inputs, 9 * shape.inputs, 1, -shape.inputs}, nullptr, result);
+  correlate({shape.samples, shape.width, shape.height, shape.outputs, shape.inputs, shape.periodic}, output_gradient,
+            {weights + 8 * shape.inputs, 9 * shape.inputs, 1, -shape.inputs}, {}, result);
 }
 
 // Each step of `convolve` is linear, so its gradient is their transposes in reverse.

@@ -5,10 +5,27 @@
 #include "learn/data/encoding.hpp"
 
 namespace phasecast::learn {
+namespace {
+
+/// The mean over a chain's leaps of the error of keeping its start.
+double persistence_error(const Chain& chain) {
+  double sum = 0;
+  for (const Frame& frame : std::span(chain.frames).subspan(1)) {
+    sum += mean_squared_error(chain.frames.front().values, frame.values);
+  }
+  return sum / static_cast<double>(chain.frames.size() - 1);
+}
+
+}  // namespace
 
 LossSums LossSums::of(const Batch& batch, double model) {
   if (batch.samples == 0) return {};
   const auto windows = static_cast<double>(batch.samples);
+  if (!batch.chains.empty()) {
+    LossSums sums{windows, model};
+    for (const Chain& chain : batch.chains) sums.persistence += persistence_error(chain);
+    return sums;
+  }
   const std::size_t frame = batch.targets.size();
   const std::span<const float> inputs = batch.inputs, latest = inputs.last(frame);
   LossSums sums{windows, model, windows * mean_squared_error(latest, batch.targets)};

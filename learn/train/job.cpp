@@ -19,25 +19,26 @@ void find_data(const Setting& data, TrainingJob& job) {
   if (valid.is_list() ? !valid.items().empty() : valid.present()) job.valid.shards = find_split(valid, "valid");
 }
 
-ModelFile fresh_model(const Setting& settings, const TrainingJob& job) {
-  if (!job.training.freeze.empty()) settings["training"]["freeze"].fail("needs a trained model in start_from");
+ModelFile fresh_model(const Setting& settings, TrainingJob& job) {
   ModelFile model;
   model.network = read_network(settings["network"]);
+  job.training = read_training(settings["training"], model.network.kind);
+  if (!job.training.freeze.empty()) settings["training"]["freeze"].fail("needs a trained model in start_from");
   model.encoding = {model.network.representation, Shard(job.train.shards.front()).fields()};
   model.weights = Forecaster(model.network, model.encoding.channels(), job.training.seed).weights();
   return model;
 }
 
 /// Fine-tuning may change what leaves the weights' shapes and meaning alone.
-ModelFile earlier_model(const Setting& settings) {
+ModelFile earlier_model(const Setting& settings, TrainingJob& job) {
   const std::filesystem::path file = settings["start_from"].path();
   ModelFile model = read_model_file(file);
   const NetworkSettings network = read_network(settings["network"], model.network);
-  const Json wanted = resolved(network), stored = resolved(model.network);
-  for (const char* key : {"cell", "filters", "hidden", "layers", "kernel", "representation", "initialisation"}) {
-    if (wanted[key] == stored[key]) continue;
-    settings["network"][key].fail(fmt::format("is {} in {}, and cannot change", stored[key].dump(), file.string()));
+  if (const auto key = incompatibility(network, model.network)) {
+    settings["network"][*key].fail(
+        fmt::format("is {} in {}, and cannot change", resolved(model.network)[*key].dump(), file.string()));
   }
+  job.training = read_training(settings["training"], network.kind);
   model.weights = make_forecaster(model, file).weights();
   model.inputs = {{"digests", {{"start_from", model_digest(model)}}}};
   model.network = network;
@@ -66,9 +67,8 @@ TrainingJob read_training_job(const Communicator& world, const Setting& settings
   ModelFile& model = job.start;
   world.together([&] {
     settings.allow({"network", "training", "data", "start_from"});
-    job.training = read_training(settings["training"]);
     find_data(settings["data"], job);
-    model = settings["start_from"].present() ? earlier_model(settings) : fresh_model(settings, job);
+    model = settings["start_from"].present() ? earlier_model(settings, job) : fresh_model(settings, job);
     check_something_trains(settings["training"]["freeze"], job);
   });
   job.train = index_windows(world, job.train.shards, model.encoding, model.network, job.training);

@@ -13,4 +13,9 @@ void MpiReducer::sum(std::span<float> gradients) {
   }
 }
 
+void MpiReducer::agree(std::span<float> values) {
+  if (!ranks_.is_root()) std::ranges::fill(values, 0.0F);
+  sum(values);
+}
+
 }  // namespace phasecast::learn

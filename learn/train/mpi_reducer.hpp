@@ -11,6 +11,7 @@ class MpiReducer final : public Reducer {
   explicit MpiReducer(const Communicator& ranks, std::size_t bucket_values = 1 << 17);
 
   void sum(std::span<float> gradients) override;
+  void agree(std::span<float> values) override;
 
  private:
   Communicator ranks_;

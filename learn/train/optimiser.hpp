@@ -7,7 +7,7 @@
 
 namespace phasecast::learn {
 
-/// Adam over a forecaster's weights, less the frozen parts. Weights, gradients and moments each lie
+/// Adam or SOAP over a forecaster's weights, less the frozen parts. Weights, gradients and moments each lie
 /// in one flat buffer, so an update is one exchange and one pass.
 class Optimiser {
  public:
@@ -21,13 +21,14 @@ class Optimiser {
   /// Sums the ranks' gradients and makes update number `update`, counting from 1. Collective.
   void update(Reducer& reducer, std::int64_t update, double learning_rate);
 
-  /// Under "adam.mean.NAME" and "adam.variance.NAME".
+  /// Under "adam.mean.NAME" and "adam.variance.NAME", with the state of SOAP's bases.
   Arrays moments() const;
   void restore(const Arrays& moments);
 
  private:
   struct Buffers;
   const Network& network_;
+  double weight_decay_;
   std::unique_ptr<Buffers> buffers_;
 };
 

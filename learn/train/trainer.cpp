@@ -34,7 +34,11 @@ double Trainer::learning_rate() const {
   const double done = static_cast<double>(updates()) / static_cast<double>(total_updates_);
   const double factor =
       job_.training.schedule == RateSchedule::cosine ? (1 + std::cos(std::numbers::pi * done)) / 2 : 1;
-  return factor * job_.training.learning_rate;
+  // SOAP's bases and variances take some updates to settle.
+  const double warm_up =
+      job_.training.optimiser == Descent::soap ? std::min(200.0, static_cast<double>(total_updates_) / 10) : 0;
+  return factor * std::min(1.0, static_cast<double>(updates() + 1) / std::max(warm_up, 1.0)) *
+         job_.training.learning_rate;
 }
 
 LossSums Trainer::summed(const LossSums& own) const {
@@ -51,12 +55,15 @@ LossSums Trainer::summed(const LossSums& own) const {
 double Trainer::step() {
   const Stopwatch stopwatch;
   const auto own_part = [&](std::int64_t update) { return share(batch(update), world_.rank(), world_.size()); };
+  const auto epoch_of = [&](std::int64_t update) { return update / sampler_.batches_per_epoch(); };
   const Index windows = std::ssize(batch(updates()));
   const bool ends_epoch = (updates() + 1) % sampler_.batches_per_epoch() == 0 || updates() + 1 == total_updates_;
   LossSums losses;
   world_.together([&] {
-    const Batch own = loader_.load(job_.train, own_part(updates()));
-    if (!ends_epoch || job_.valid.windows.empty()) loader_.prefetch(job_.train, own_part(updates() + 1));
+    const Batch own = loader_.load(job_.train, own_part(updates()), epoch_of(updates()));
+    if (!ends_epoch || job_.valid.windows.empty()) {
+      loader_.prefetch(job_.train, own_part(updates() + 1), epoch_of(updates() + 1));
+    }
     losses = LossSums::of(own, optimiser_.differentiate(own, windows));
   });
   losses = summed(losses);

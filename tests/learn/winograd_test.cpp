@@ -32,11 +32,13 @@ void sum_directly(const Shape& shape, Operand& input, Operand& weights, Operand&
   for (Index cell = 0; cell < shape.samples * shape.width * shape.height; ++cell) {
     for (Index tap = 0; tap < 9; ++tap) {
       const Index dx = tap / 3 - 1, dy = tap % 3 - 1;
-      const Index x = cell / shape.height % shape.width + dx, y = cell % shape.height + dy;
+      const Index own_x = cell / shape.height % shape.width, own_y = cell % shape.height;
+      const Index x = shape.periodic ? (own_x + dx + shape.width) % shape.width : own_x + dx;
+      const Index y = shape.periodic ? (own_y + dy + shape.height) % shape.height : own_y + dy;
       if (x < 0 || x >= shape.width || y < 0 || y >= shape.height) continue;
       for (Index to = 0; to < shape.outputs; ++to) {
         for (Index from = 0; from < shape.inputs; ++from) {
-          const Index i = (cell + dx * shape.height + dy) * shape.inputs + from;
+          const Index i = (cell + (x - own_x) * shape.height + y - own_y) * shape.inputs + from;
           const Index w = (9 * to + tap) * shape.inputs + from, o = cell * shape.outputs + to;
           output.exact[o] += double{input.given[i]} * weights.given[w];
           input.exact[i] += double{output.given[o]} * weights.given[w];
@@ -51,13 +53,16 @@ TEST(Winograd, MatchesDirectSumsOnRaggedTilesAndBlocks) {
   Random random(1, 0);
   const auto up_to = [&](int most) { return 1 + static_cast<Index>(random.below(most)); };
   std::vector<Shape> shapes{{1, 1, 1, 32, 32}, {2, 16, 16, 32, 64}, {3, 25, 26, 96, 96}};
-  while (shapes.size() < 12) shapes.push_back({up_to(3), up_to(18), up_to(18), 32 * up_to(2), 32 * up_to(3)});
+  shapes.insert(shapes.end(), {{2, 1, 2, 32, 32, true}, {1, 8, 12, 32, 32, true}});
+  while (shapes.size() < 16) {
+    shapes.push_back({up_to(3), up_to(18), up_to(18), 32 * up_to(2), 32 * up_to(3), shapes.size() % 2 == 0});
+  }
   for (const Shape& shape : shapes) {
     const Index cells = shape.samples * shape.width * shape.height;
     Operand input(cells * shape.inputs, random), output(cells * shape.outputs, random);
     Operand weights(9 * shape.inputs * shape.outputs, random);
     sum_directly(shape, input, weights, output);
-    convolve(shape, input.given.data(), weights.given.data(), nullptr, output.fast.data());
+    convolve(shape, input.given.data(), weights.given.data(), {}, output.fast.data());
     input_gradient(shape, output.given.data(), weights.given.data(), input.fast.data());
     weight_gradient(shape, input.given.data(), output.given.data(), weights.fast.data());
     for (const Operand* result : {&output, &input, &weights}) {
