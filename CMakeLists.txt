@@ -22,6 +22,13 @@ add_subdirectory(solver)
 add_subdirectory(learn)
 add_subdirectory(campaign)
 
+foreach(program IN ITEMS phasecast phasecast-campaign phasecast-forecast phasecast-implicit phasecast-learn phasecast-solver)
+  if(TARGET ${program})
+    set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${program} DESTINATION bin)
+  endif()
+endforeach()
+
 if(PHASECAST_TESTS)
   enable_testing()
   add_subdirectory(tests)

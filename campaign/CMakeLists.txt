@@ -17,7 +17,8 @@ phasecast_library(plan
     plan/sweep.cpp
     plan/tag.cpp
     plan/task.cpp
-  PUBLIC phasecast::learn_settings phasecast::store phasecast::yaml)
+  PUBLIC phasecast::learn_settings phasecast::store phasecast::yaml
+  PRIVATE phasecast::model_files)
 
 phasecast_library(run
   SOURCES run/folder.cpp run/launch.cpp run/local.cpp run/process.cpp run/queue.cpp run/record.cpp
@@ -47,6 +48,7 @@ phasecast_library(report
     report/panels.cpp
     report/pictures.cpp
     report/report.cpp
+    report/speed.cpp
     report/tables.cpp
     report/templates.cpp
     report/wording.cpp

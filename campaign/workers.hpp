@@ -9,9 +9,9 @@
 namespace phasecast {
 
 /// The programs that do the driver's work. They lie beside it.
-enum class Worker { solver, learn, campaign };
+enum class Worker { solver, learn, forecast, campaign };
 
-/// A command whose arguments, --help included, are for the solver or the learner to parse.
+/// A command whose arguments, --help included, are for another worker than the campaign's to parse.
 struct WorkerCommand {
   const char* name;
   Worker worker;
@@ -22,7 +22,7 @@ inline constexpr std::array worker_commands{
     WorkerCommand{"simulate", Worker::solver, "Simulate one trajectory; also under mpirun or srun"},
     WorkerCommand{"train", Worker::learn, "Train one model; also under mpirun or srun"},
     WorkerCommand{"evaluate", Worker::learn, "Score a model beside persistence and linear extrapolation"},
-    WorkerCommand{"forecast", Worker::learn, "Advance a field with a trained model"},
+    WorkerCommand{"forecast", Worker::forecast, "Advance a field with a trained model"},
 };
 
 std::filesystem::path driver_path();

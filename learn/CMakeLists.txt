@@ -21,6 +21,38 @@ phasecast_library(leap NUMERICS
   PUBLIC phasecast::learn_settings
   PRIVATE phasecast::analysis phasecast::kernels xsimd)
 
+phasecast_library(model_files
+  SOURCES models/adopt.cpp models/model_file.cpp models/safetensors.cpp models/shipped.cpp
+  PUBLIC phasecast::leap phasecast::learn_metrics phasecast::mpi phasecast::store
+  PRIVATE phasecast::yaml)
+
+# All that runs a leap model, alone or with the solver.
+phasecast_library(forecast
+  SOURCES
+    command_line.cpp
+    data/window_set.cpp
+    evaluate/plan.cpp
+    forecast/course.cpp
+    forecast/ensemble.cpp
+    forecast/leaps.cpp
+    forecast/start.cpp
+    hybrid/hybrid.cpp
+    hybrid/solver_run.cpp
+    leap/validity.cpp
+  PUBLIC phasecast::model_files phasecast::recorder phasecast::solver CLI11::CLI11
+  PRIVATE phasecast::yaml)
+set_source_files_properties(forecast/ensemble.cpp leap/validity.cpp evaluate/resample.cpp
+  PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fopenmp-simd")
+phasecast_program(phasecast-forecast SOURCES forecast/main.cpp PRIVATE phasecast::forecast)
+
+# The programs find the shipped models from their own place, in the build folder as in an installation.
+file(GLOB shipped_models CONFIGURE_DEPENDS pretrained/*.safetensors)
+foreach(model IN LISTS shipped_models)
+  get_filename_component(name ${model} NAME)
+  configure_file(${model} ${PROJECT_BINARY_DIR}/share/phasecast/models/${name} COPYONLY)
+endforeach()
+install(FILES ${shipped_models} DESTINATION share/phasecast/models)
+
 # Needs neither HDF5, yaml-cpp nor LibTorch.
 phasecast_library(reducer SOURCES train/mpi_reducer.cpp PUBLIC phasecast::mpi)
 
@@ -28,7 +60,7 @@ phasecast_library(reducer SOURCES train/mpi_reducer.cpp PUBLIC phasecast::mpi)
 set(kineto_LIBRARY torch)
 find_package(Torch ${PHASECAST_OPTIONAL})
 if(NOT Torch_FOUND)
-  message(STATUS "No LibTorch: building without train, evaluate and forecast")
+  message(STATUS "No LibTorch: building without train, evaluate and the recurrent models")
   return()
 endif()
 
@@ -51,21 +83,19 @@ phasecast_library(learn
     data/loader.cpp
     data/sampler.cpp
     data/splits.cpp
-    data/window_set.cpp
     evaluate/evaluate.cpp
-    evaluate/forecast.cpp
     evaluate/predictors.cpp
-    evaluate/plan.cpp
+    evaluate/resample.cpp
     evaluate/scores.cpp
+    evaluate/speed.cpp
     evaluate/trajectory.cpp
+    forecast/recurrent.cpp
     hybrid/alternation.cpp
-    models/model_file.cpp
-    models/safetensors.cpp
     train/history.cpp
     train/job.cpp
     train/train.cpp
     train/trainer.cpp
-  PUBLIC phasecast::learn_metrics phasecast::networks phasecast::recorder phasecast::reducer
-  PRIVATE phasecast::solver phasecast::yaml Threads::Threads)
+  PUBLIC phasecast::forecast phasecast::networks phasecast::reducer
+  PRIVATE phasecast::yaml Threads::Threads)
 
-phasecast_program(phasecast-learn SOURCES main.cpp PRIVATE phasecast::learn phasecast::yaml CLI11::CLI11)
+phasecast_program(phasecast-learn SOURCES main.cpp PRIVATE phasecast::learn phasecast::yaml)

@@ -1,10 +1,10 @@
-#include <CLI/CLI.hpp>
-
 #include "core/config/load.hpp"
 #include "core/mpi/run_ranks.hpp"
 #include "core/stop_request.hpp"
+#include "learn/command_line.hpp"
 #include "learn/evaluate/evaluate.hpp"
-#include "learn/evaluate/forecast.hpp"
+#include "learn/forecast/recurrent.hpp"
+#include "learn/models/adopt.hpp"
 #include "learn/models/runtime.hpp"
 #include "learn/train/train.hpp"
 
@@ -65,7 +65,12 @@ Example:
     --set network.cell=gru --out gru.safetensors)");
   return [=](const Communicator& world) {
     listen_for_stop();
-    train(world, job->settings(world), *options);
+    const Setting settings = job->settings(world);
+    if (settings["adopt"].present()) {
+      world.on_root([&] { adopt_model(settings["adopt"], options->out); });
+    } else {
+      train(world, settings, *options);
+    }
   };
 }
 
@@ -76,7 +81,7 @@ Command add_evaluate(CLI::App& command) {
   };
   const auto options = std::make_shared<Options>();
   options->add_to(command, "model, data and evaluation", "Shards or folders; of a data set, its test split");
-  command.add_option("--model", options->model, "A trained model")->type_name("FILE");
+  command.add_option("--model", options->model, "binary, ternary or a trained model")->type_name("NAME_OR_FILE");
   command.add_option("--out", options->out, "The folder for scores.csv and kept frames")->type_name("DIR")->required();
   command.add_flag("--quiet", options->quiet, "Print only errors");
   command.footer(R"(By default it scores one step ahead, over each whole trajectory.
@@ -92,46 +97,20 @@ Example:
   };
 }
 
-Command add_forecast(CLI::App& command) {
+/// phasecast-forecast hands over the recurrent models.
+Command add_recurrent_forecast(CLI::App& app) {
   const auto options = std::make_shared<ForecastOptions>();
-  command.add_option("--model", options->model, "A trained model")->type_name("FILE")->required();
-  command.add_option("--from", options->from, "A shard, or an .npy field")->type_name("FILE")->required();
-  command.add_option("--at", options->at, "The start's time; by default a shard's last, and 0 for a field")
-      ->type_name("TIME")
-      ->check(CLI::Range(0.0, 1e15).description(""));
-  command.add_option("--previous", options->previous, "The .npy fields before --from, oldest first")->type_name("FILE");
-  command.add_option("--duration", options->duration, "A multiple of the model's interval")->required();
-  command.add_option("--out", options->out, "The shard to write")->type_name("FILE.h5")->required();
-  command.add_option("--set", options->assignments, "Override the physics of an .npy field")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-  command.add_flag("--quiet", options->quiet, "Print no progress");
-  command.footer(R"(A model with two input frames also needs the frame one interval before the start.
-
-Examples:
-  phasecast forecast --model gru.safetensors --from run.h5 --at 910 \
-    --duration 200 --out forecast.h5
-  phasecast forecast --model gru.safetensors --previous t900.npy \
-    --from t910.npy --duration 200 --out forecast.h5)");
-  return [=](const Communicator& world) { forecast(world, *options); };
+  add_forecast(app, *options);
+  return [=](const Communicator& world) { world.on_root([&] { forecast_recurrent(*options); }); };
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Trains, evaluates and runs forecasters", "phasecast");
-  app.require_subcommand(1);
   const std::map<std::string, Command> commands{
       {"train", add_train(*app.add_subcommand("train", "Train one model; also under mpirun or srun"))},
       {"evaluate", add_evaluate(*app.add_subcommand("evaluate", "Score a model beside the trivial forecasts"))},
-      {"forecast", add_forecast(*app.add_subcommand("forecast", "Advance a field with a trained model"))}};
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& help) {
-    return app.exit(help);
-  } catch (const CLI::ParseError& error) {
-    return run_ranks([&](const Communicator&) {
-      throw CollectiveError(std::string(error.what()) + "; see --help", ExitCode::bad_input);
-    });
-  }
+      {"forecast", add_recurrent_forecast(app)}};
+  if (const std::optional<int> code = parse(app, argc, argv)) return *code;
   return run_ranks([&](const Communicator& world) {
     prepare_for_networks(world);
     commands.at(app.get_subcommands().front()->get_name())(world);

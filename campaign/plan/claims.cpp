@@ -6,8 +6,8 @@
 namespace phasecast::campaign {
 namespace {
 
-const std::vector<std::string_view> quantity_keys{"study", "metric", "model",     "data", "protocol",
-                                                  "leap",  "time",   "predictor", "over", "label"};
+const std::vector<std::string_view> quantity_keys{"study", "metric",    "model", "data",  "protocol", "leap",
+                                                  "time",  "predictor", "over",  "label", "setting"};
 
 struct Catalogue {
   const std::vector<Point>& points;
@@ -61,6 +61,11 @@ Quantity read_quantity(const Setting& settings, const Catalogue& catalogue) {
   if (study.kind == StudyKind::microstructures) quantity.predictor = Predictor::truth;
   if (settings["predictor"].present())
     quantity.predictor = read_choice<Predictor>(settings["predictor"], predictor_names);
+  if (study.kind != StudyKind::speed) {
+    if (quantity.predictor > Predictor::truth) settings["predictor"].fail("is measured only in a study of speed");
+    if (settings["setting"].present()) settings["setting"].fail("applies only to a study of speed");
+  }
+  if (settings["setting"].present()) quantity.setting = settings["setting"].number(positive);
   quantity.peak = settings["over"].choice_or("mean", {"mean", "peak"}) == "peak";
   if (quantity.peak && quantity.metric == Metric::skill)
     settings["over"].fail("skill has no peak; state a bound on mse");
@@ -98,7 +103,8 @@ std::string label_item(const Setting& item, const Quantity& quantity) {
     } else if (key == "data") {
       parts.push_back(label_selection(value, *quantity.cases.front()->point));
     } else {
-      parts.push_back(key == "time" || key == "leap" ? key + " " + canonical(value) : canonical(value));
+      parts.push_back(key == "time" || key == "leap" || key == "setting" ? key + " " + canonical(value)
+                                                                         : canonical(value));
     }
   }
   return fmt::to_string(fmt::join(parts, ", "));

@@ -17,6 +17,7 @@ struct Quantity {
   std::optional<double> time;  ///< All times if unset.
   bool peak = false;           ///< Whether to take the largest score, and not the mean.
   std::string study{};
+  std::optional<double> setting{};  ///< Of a method in a study of speed; all if unset.
 };
 
 /// A statement that the results can refute: `above`, the quantities and `below` rise in that order.

@@ -12,13 +12,21 @@ namespace {
 
 using learn::EvaluationSettings;
 
-EvaluationSettings read_evaluation(const Setting& entry, StudyKind kind) {
+EvaluationSettings read_evaluation(const Setting& entry, StudyKind kind, const learn::NetworkSettings& network) {
   const std::string protocol(name_of(kind == StudyKind::restart ? StudyKind::rollout : kind, study_kinds));
   const Setting::Node name{.kind = Setting::Kind::scalar, .text = protocol};
   Setting section = Setting(std::make_shared<const Setting::Node>(), entry.key())
                         .with("kind", Setting(std::make_shared<const Setting::Node>(name)));
-  for (const char* key : {"from", "to", "steps", "every", "solve"}) section = section.with(key, entry[key]);
-  return learn::read_evaluation(section);
+  for (const char* key : {"from", "to", "steps", "every", "solve", "hybrid", "solver", "coarsen"})
+    section = section.with(key, entry[key]);
+  if (kind == StudyKind::speed) {
+    if (network.kind != learn::Kind::leap) entry["models"].fail("a study of speed takes only leap models");
+    section = section.with("leaps", entry["leaps"]);
+  }
+  EvaluationSettings evaluation = learn::read_evaluation(section);
+  learn::fit_evaluation(evaluation, network, section);
+  if (network.kind == learn::Kind::leap && kind != StudyKind::speed) evaluation.interval = network.interval;
+  return evaluation;
 }
 
 std::vector<std::int64_t> read_leaps(const Setting& setting) {
@@ -36,27 +44,36 @@ class Timetable {
         network_(test.model->network),
         entry_(std::move(entry)),
         stored_(test.point->config.schedule.times()) {
-    network_.input_frames = std::max(2, network_.input_frames);  // Linear extrapolation needs two.
+    // Linear extrapolation needs two frames. Beside a leap network, any earlier one will do.
+    if (!leaps()) network_.input_frames = std::max(2, network_.input_frames);
   }
 
   double earliest_start() const {
     const double earliest = test_.model->training.from.value_or(0) + (network_.input_frames - 1) * network_.interval;
     for (const double time : stored_) {
-      if (!earlier(time, earliest) && includes_time(stored_, time - network_.interval) && !leaks(time)) return time;
+      const bool preceded = leaps() ? time > stored_.front() : includes_time(stored_, time - network_.interval);
+      if (!earlier(time, earliest) && preceded && !leaks(time)) return time;
     }
     return stored_.back();
   }
 
   double end() const { return stored_.back(); }
 
-  void check_inputs(double last_input, const char* key) const {
+  void check_unseen(double last_input, const char* key) const {
     if (leaks(last_input)) {
       entry_[key].fail(
           fmt::format("the model '{}' trained on t = {} of this trajectory; set its training.to, and test later",
                       test_.model->name, last_input + network_.interval));
     }
+  }
+
+  void check_inputs(double last_input, const char* key) const {
+    check_unseen(last_input, key);
     for (int frame = 0; frame < network_.input_frames; ++frame)
       check_stored(last_input - frame * network_.interval, key);
+    if (earlier(stored_.front(), last_input)) return;
+    entry_[key].fail(fmt::format("linear extrapolation needs a frame before t = {}, which {} does not store",
+                                 last_input, test_.point->description()));
   }
 
   void check_stored(double time, const char* key) const {
@@ -81,6 +98,8 @@ class Timetable {
   }
 
  private:
+  bool leaps() const { return network_.kind == learn::Kind::leap; }
+
   const char* end_key() const { return entry_["to"].present() ? "to" : entry_["steps"].present() ? "steps" : "leaps"; }
 
   bool leaks(double last_input) const {
@@ -122,6 +141,8 @@ std::vector<Run> evaluate(const Study& study, const Case& test, const Evaluation
     const std::string label =
         fmt::format("{}: {} on {}", study.name, tasks[replica.task].label, test.point->description());
     runs.push_back({add_evaluation(tasks, label, job), replica.seed});
+    job.evaluation.speed.solver.clear();  // The first seed's times serve for all.
+    job.evaluation.speed.coarsen.clear();
     if (all_keep) continue;
     job.evaluation.keep_all = false;
     job.evaluation.keep.clear();
@@ -185,6 +206,20 @@ std::vector<Case> plan_alternations(const Study& study, const Setting& entry, Ca
   return cases;
 }
 
+Case plan_race(const Study& study, const Setting& entry, Case test, EvaluationSettings evaluation, TaskGraph& tasks) {
+  const Timetable timetable(test, entry);
+  const double to = evaluation.to.value_or(timetable.end());
+  if (!earlier(test.from, to)) entry["from"].fail(fmt::format("leaves no time for a forecast before t = {}", to));
+  timetable.check_unseen(test.from, "from");
+  timetable.check_stored(test.from, "from");
+  timetable.check_stored(to, "to");
+  evaluation.from = test.from;
+  evaluation.to = to;
+  test.times = {to};
+  test.runs = evaluate(study, test, evaluation, false, tasks);
+  return test;
+}
+
 }  // namespace
 
 double earliest_start(const Case& test) { return Timetable(test, Setting()).earliest_start(); }
@@ -192,7 +227,8 @@ double earliest_start(const Case& test) { return Timetable(test, Setting()).earl
 std::vector<Case> plan_forecasts(const Study& study, const Setting& entry, Case test, TaskGraph& tasks) {
   const bool restarts = study.kind == StudyKind::restart;
   const Timetable timetable(test, entry);
-  EvaluationSettings evaluation = read_evaluation(entry, study.kind);
+  EvaluationSettings evaluation = read_evaluation(entry, study.kind, test.model->network);
+  if (study.kind == StudyKind::speed) return {plan_race(study, entry, test, evaluation, tasks)};
   if (restarts) evaluation.steps = read_leaps(entry["leaps"]).back();
 
   timetable.check_inputs(test.from, "from");

@@ -17,6 +17,8 @@ constexpr double seconds_per_cell_and_time = 2e-9;  // For each field.
 constexpr double seconds_per_summarised_byte = 2e-9;
 constexpr double seconds_per_cell_and_pass = 8e-8;  // What even the narrowest network costs.
 constexpr double seconds_per_multiply_add = 8e-12;
+constexpr double seconds_per_cell_and_leap = 4e-8;
+constexpr double seconds_per_leap_multiply_add = 4e-12;
 
 Json references(const TaskGraph& tasks, const std::vector<TaskIndex>& inputs) {
   Json list = Json::array();
@@ -24,8 +26,18 @@ Json references(const TaskGraph& tasks, const std::vector<TaskIndex>& inputs) {
   return list;
 }
 
+// A leap network's first level has a pixel for every 16 cells.
+double leap_seconds(const learn::NetworkSettings& network) {
+  double multiply_adds = 0, share = 1.0 / 16;
+  for (std::size_t level = 0; level < network.filters.size(); ++level, share /= 4) {
+    multiply_adds += share * 9 * (4 * network.blocks[level] + 2) * network.filters[level] * network.filters[level];
+  }
+  return seconds_per_cell_and_leap + seconds_per_leap_multiply_add * multiply_adds;
+}
+
 // Of one forward pass, for each cell of the grid.
 double pass_seconds(const learn::NetworkSettings& network) {
+  if (network.kind == learn::Kind::leap) return leap_seconds(network);
   double coder = 0, channels = 3, share = 1;
   for (const int filters : network.filters) {
     coder += share * channels * filters;
@@ -36,6 +48,14 @@ double pass_seconds(const learn::NetworkSettings& network) {
   const double cell = share * gates * network.hidden * network.layers * (channels + network.hidden / 2.0);
   const double multiply_adds = network.kernel * network.kernel * (network.input_frames * (coder + cell) + coder);
   return seconds_per_cell_and_pass + seconds_per_multiply_add * multiply_adds;
+}
+
+// For each cell of each shard. No method of a speed evaluation takes much longer than the solver.
+double evaluation_seconds(const EvaluationJob& job) {
+  const learn::EvaluationSettings& evaluation = job.evaluation;
+  if (evaluation.kind != learn::Protocol::speed) return job.frames * pass_seconds(job.network);
+  return static_cast<double>(evaluation.speed.count()) * seconds_per_cell_and_time *
+         (evaluation.to.value_or(0) - evaluation.from.value_or(0)) / 2;
 }
 
 Task simulation_task(std::string label, const SimulationConfig& config, Resources resources) {
@@ -92,7 +112,8 @@ TaskIndex add_training(TaskGraph& tasks, std::string label, const TrainingJob& j
   const double epochs = job.training.updates
                             ? static_cast<double>(*job.training.updates) / std::ceil(job.windows / job.training.batch)
                             : static_cast<double>(job.training.epochs);
-  const double seconds = 3 * epochs * job.cells * pass_seconds(job.network);  // Backward costs twice forward.
+  const int passes = job.network.kind == learn::Kind::leap ? job.training.unroll : 1;
+  const double seconds = 3 * passes * epochs * job.cells * pass_seconds(job.network);  // Backward costs twice forward.
   return tasks.add({.stage = Stage::train,
                     .label = std::move(label),
                     .job = settings.dump(),
@@ -101,13 +122,20 @@ TaskIndex add_training(TaskGraph& tasks, std::string label, const TrainingJob& j
                     .core_seconds = learner_start_seconds + seconds});
 }
 
+TaskIndex add_copy(TaskGraph& tasks, std::string label, const std::string& source, const std::string& file_digest) {
+  return tasks.add({.stage = Stage::train,
+                    .label = std::move(label),
+                    .job = Json{{"adopt", {{"file", source}, {"digest", file_digest}}}}.dump(),
+                    .core_seconds = learner_start_seconds});
+}
+
 TaskIndex add_evaluation(TaskGraph& tasks, std::string label, const EvaluationJob& job) {
   const Json settings{{"model", reference(tasks[job.model].product())},
                       {"data", references(tasks, job.shards)},
                       {"evaluation", resolved(job.evaluation)}};
   std::vector<TaskIndex> inputs = job.shards;
   inputs.push_back(job.model);
-  const double seconds = static_cast<double>(job.shards.size()) * job.frames * job.cells * pass_seconds(job.network);
+  const double seconds = static_cast<double>(job.shards.size()) * job.cells * evaluation_seconds(job);
   return tasks.add({.stage = Stage::evaluate,
                     .label = std::move(label),
                     .job = settings.dump(),

@@ -40,6 +40,9 @@ struct TrainingJob {
 };
 TaskIndex add_training(TaskGraph& tasks, std::string label, const TrainingJob& job);
 
+/// Takes the place of training for a model that exists. `source` is a path or a shipped model's name.
+TaskIndex add_copy(TaskGraph& tasks, std::string label, const std::string& source, const std::string& file_digest);
+
 struct EvaluationJob {
   TaskIndex model = 0;
   std::vector<TaskIndex> shards;

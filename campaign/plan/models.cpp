@@ -7,12 +7,16 @@
 #include <set>
 
 #include "campaign/plan/jobs.hpp"
+#include "core/digest.hpp"
+#include "core/files.hpp"
 #include "learn/data/windows.hpp"
+#include "learn/models/model_file.hpp"
+#include "learn/models/shipped.hpp"
 
 namespace phasecast::campaign {
 namespace {
 
-const std::vector<std::string_view> sweepable{"data", "start_from", "network", "training"};
+const std::vector<std::string_view> sweepable{"data", "start_from", "network", "training", "interval"};
 
 void check_swept_keys(const Setting& sweep) {
   for (const auto& [key, values] : sweep.members()) {
@@ -49,10 +53,10 @@ void check_inheritance(const TrainedModel& model, const TrainedModel* parent, co
   }
   check_fit(*parent, *model.points.front(), settings["start_from"]);
   learn::NetworkSettings shape = model.network;
-  shape.interval = parent->network.interval;
-  shape.input_frames = parent->network.input_frames;
   shape.initialisation = parent->network.initialisation;
-  if (shape != parent->network) settings["network"].fail("has other layers than the model that it starts from");
+  if (const auto key = learn::incompatibility(shape, parent->network)) {
+    settings["network"].fail(fmt::format("has other layers than the model that it starts from: {} differs", *key));
+  }
 }
 
 TaskIndex parent_task(const TrainedModel& parent, std::int64_t seed, const Setting& selector) {
@@ -71,9 +75,8 @@ TrainingJob training_job(const TrainedModel& model, const Setting& settings) {
     const auto windows =
         static_cast<double>(learn::find_windows(point->config.schedule.times(), model.network, model.training).size());
     if (windows == 0) {
-      settings["training"].fail(fmt::format("{} stores no {} frames {} apart within the training times",
-                                            point->description(), model.network.input_frames + 1,
-                                            model.network.interval));
+      settings["training"].fail(fmt::format("within the training times of {}, no {}", point->description(),
+                                            learn::window_needs(model.network)));
     }
     for (const Trajectory& trajectory : point->trajectories) {
       if (trajectory.split == Split::test || !seen.insert(trajectory.task).second) continue;
@@ -104,6 +107,8 @@ TrainedModel plan_model(Tag tag, const Setting& settings, const std::vector<Poin
   model.training = learn::read_training(settings["training"], model.network.kind);
   model.points = select(points, settings["data"]);
   model.data_label = label_data(model.points);
+  model.fields = model.points.front()->config.model.fields();
+  model.is_adopted = parent != nullptr && parent->is_adopted;
   for (Choice& choice : model.choices) {
     if (choice.key == "data") choice.label = model.data_label;
     if (choice.key == "start_from" && parent != nullptr) choice.label = "from " + parent->description();
@@ -125,17 +130,65 @@ TrainedModel plan_model(Tag tag, const Setting& settings, const std::vector<Poin
   return model;
 }
 
+learn::ModelFile read_named_model(const Setting& name) {
+  try {
+    return learn::read_model_file(learn::find_model(name));
+  } catch (const InputError& error) {
+    name.fail(error.what());
+  }
+}
+
+/// A model that exists. Each of its files stands for a seed.
+TrainedModel copy_model(Tag tag, const Setting& settings, const std::vector<Point>& points, TaskGraph& tasks) {
+  for (const char* key : {"start_from", "network", "training", "seeds", "ranks", "threads"}) {
+    if (settings[key].present()) settings[key].fail("does not apply to a model from a file");
+  }
+  TrainedModel model;
+  static_cast<Tag&>(model) = std::move(tag);
+  model.is_copied = model.is_adopted = true;
+  for (const Setting& name : one_or_many(settings["file"])) {
+    const learn::ModelFile file = read_named_model(name);
+    if (model.replicas.empty()) {
+      model.network = file.network;
+      model.fields = file.encoding.fields;
+      model.training.updates = file.progress.value("updates", std::int64_t{0});
+    } else if (file.network != model.network || file.encoding.fields != model.fields) {
+      name.fail("has another network than the first file");
+    }
+    const auto seed = std::ssize(model.replicas) + 1;
+    const std::string source = learn::is_shipped(name.text()) ? name.text() : name.path().string();
+    model.replicas.push_back({seed, add_copy(tasks, fmt::format("{}, file {}", model.description(), seed), source,
+                                             digest(read_file(learn::find_model(name))))});
+  }
+  if (model.replicas.empty()) settings["file"].fail("expected at least one model");
+  if (settings["data"].present()) model.points = select(points, settings["data"]);
+  model.data_label = "not in this campaign";
+  return model;
+}
+
+/// What changes only the model's use.
+void read_use(TrainedModel& model, const Setting& settings) {
+  if (settings["core_hours"].present()) model.core_hours = settings["core_hours"].number(positive);
+  const Setting interval = settings["interval"];
+  if (!interval.present()) return;
+  if (model.network.kind != learn::Kind::leap) interval.fail("applies only to leap models; set network.interval");
+  model.network.interval = interval.number({.lowest = model.network.shortest, .highest = model.network.longest});
+}
+
 }  // namespace
 
 std::vector<TrainedModel> plan_models(const Setting& section, const std::vector<Point>& points, TaskGraph& tasks) {
   std::vector<TrainedModel> models;
   for (const auto& [name, entry] : named_entries(section)) {
-    entry.allow({"label", "data", "start_from", "network", "training", "sweep", "seeds", "ranks", "threads"});
+    entry.allow({"label", "data", "start_from", "network", "training", "sweep", "seeds", "ranks", "threads", "file",
+                 "interval", "core_hours"});
     check_swept_keys(entry["sweep"]);
     std::vector<TrainedModel> variants;
     for (Variant& variant : expand(entry, entry["sweep"])) {
       Tag tag{name, entry["label"].text_or(name), std::move(variant.choices)};
-      variants.push_back(plan_model(std::move(tag), variant.settings, points, models, tasks));
+      variants.push_back(entry["file"].present() ? copy_model(std::move(tag), variant.settings, points, tasks)
+                                                 : plan_model(std::move(tag), variant.settings, points, models, tasks));
+      read_use(variants.back(), variant.settings);
     }
     std::ranges::move(variants, std::back_inserter(models));
   }
@@ -146,8 +199,8 @@ void check_fit(const TrainedModel& model, const Point& point, const Setting& set
   const auto refuse = [&](const std::string& cause) {
     setting.fail(fmt::format("the model '{}' cannot read {}: {}", model.name, point.description(), cause));
   };
-  const Model& physics = model.points.front()->config.model;
-  if (point.config.model.fields() != physics.fields()) refuse(fmt::format("it is for {} alloys", physics.kind()));
+  if (point.config.model.fields() != model.fields)
+    refuse(fmt::format("it is for {} alloys", model.fields == 1 ? "binary" : "ternary"));
   if (point.config.grid.dimensions != 2) refuse("the networks work in two dimensions");
   const auto* wells = std::get_if<DoubleWell>(&point.config.model.free_energy);
   if (wells != nullptr && (wells->low < 0 || wells->high > 1)) refuse("its wells must lie between 0 and 1");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "campaign/plan/data_sets.hpp"
@@ -13,13 +14,17 @@ struct Replica {
   TaskIndex task = 0;
 };
 
-/// One variant of a model, trained once for each seed.
+/// One variant of a model, trained once for each seed, or taken from a file for each.
 struct TrainedModel : Tag {
   learn::NetworkSettings network;
   learn::TrainingSettings training;
   std::vector<const Point*> points;  ///< What its `data` names, held-out points included.
   std::string data_label;
   std::vector<Replica> replicas;
+  int fields = 1;
+  bool is_copied = false;            ///< From files. It may have no points.
+  bool is_adopted = false;           ///< Whether it, or a model that it started from, is copied.
+  std::optional<double> core_hours;  ///< Of its data and training, as stated.
 
   /// For each origin and seed that it or a model it started from has trained on, when the training times end.
   std::map<std::pair<std::string, std::int64_t>, double> trained_until;

@@ -16,6 +16,9 @@ std::vector<std::string_view> keys_of(StudyKind kind) {
     add({"data", "show"});
   } else if (kind == StudyKind::learning) {
     add({"models"});
+  } else if (kind == StudyKind::speed) {
+    std::erase(keys, "combine");
+    add({"models", "data", "protocol", "bound", "from", "to", "leaps", "hybrid", "solver", "coarsen"});
   } else {
     add({"models", "data", "protocol", "show", "bound", "from"});
   }
@@ -31,6 +34,15 @@ std::vector<Metric> default_metrics(StudyKind kind) {
   return {kind == StudyKind::learning ? Metric::train_loss : Metric::mse};
 }
 
+/// Speed-ups are against the quickest solver within the bound, so there must be one.
+void complete_speed(Study& study, const Setting& entry) {
+  for (const Metric metric : study.metrics) {
+    if (!is_error(metric))
+      entry["metrics"].fail("expected errors to chart against wall time: mse or domain_size_error");
+  }
+  study.bound = study.bound.value_or(study.metrics.front() == Metric::mse ? 1e-3 : 0.05);
+}
+
 Study read_study(const std::string& name, const Setting& entry) {
   Study study{.name = name,
               .title = entry["title"].text_or(name),
@@ -42,6 +54,7 @@ Study read_study(const std::string& name, const Setting& entry) {
   study.show = read_times(entry["show"]);
   study.combine = entry["combine"].flag_or(false);
   if (entry["bound"].present()) study.bound = entry["bound"].number(positive);
+  if (study.kind == StudyKind::speed) complete_speed(study, entry);
   if (study.bound && !is_error(study.metrics.front()))
     entry["bound"].fail("is an upper limit, so the first metric must be an error");
   return study;
@@ -74,6 +87,9 @@ void plan_microstructures(Study& study, const Setting& entry, const std::vector<
 
 void plan_learning(Study& study, const Setting& entry, const std::vector<TrainedModel>& models) {
   for (const TrainedModel* model : selected_or_all(models, entry["models"])) {
+    if (model->is_copied && !entry["models"].present()) continue;
+    if (model->is_copied)
+      entry["models"].fail(fmt::format("the model '{}' comes from a file, which holds no losses", model->name));
     const auto validates = [](const Point* point) { return !point->in(Split::valid).empty(); };
     if (std::ranges::count(study.metrics, Metric::valid_loss) > 0 && std::ranges::none_of(model->points, validates)) {
       entry["metrics"].fail(fmt::format("the data of the model '{}' have no valid split", model->name));
@@ -81,6 +97,7 @@ void plan_learning(Study& study, const Setting& entry, const std::vector<Trained
     study.cases.push_back({.model = model});
     for (const Replica& replica : model->replicas) study.cases.back().runs.push_back({replica.task, replica.seed});
   }
+  if (study.cases.empty()) entry["models"].fail("the campaign trains none");
 }
 
 std::set<Protocol> read_protocols(const Setting& setting) {
@@ -125,6 +142,9 @@ void plan_tests(Study& study, const Setting& entry, const std::vector<Point>& po
   std::vector<Case> tests;
   for (const Protocol protocol : read_protocols(entry["protocol"])) {
     for (const TrainedModel* model : selected_or_all(models, entry["models"])) {
+      if (named.empty() && model->points.empty()) {
+        entry["data"].fail(fmt::format("is missing, and the model '{}' has no data of its own", model->name));
+      }
       std::ranges::move(cases_to_test(*model, named.empty() ? model->points : named, protocol, entry),
                         std::back_inserter(tests));
     }
@@ -144,13 +164,14 @@ void plan_tests(Study& study, const Setting& entry, const std::vector<Point>& po
 bool is_error(Metric metric) {
   using enum Metric;
   return metric != free_energy && metric != domain_size && metric != skill && metric != time_saved &&
-         metric != speed_up;
+         metric != speed_up && metric != seconds;
 }
 
 std::vector<Metric> metrics_of(StudyKind kind) {
   using enum Metric;
   if (kind == StudyKind::microstructures) return {free_energy, domain_size};
   if (kind == StudyKind::learning) return {train_loss, valid_loss};
+  if (kind == StudyKind::speed) return {mse, domain_size_error, seconds, speed_up};
   std::vector metrics{picture_mse, mse, vrmse, mass_drift, free_energy, domain_size, domain_size_error, skill};
   if (kind == StudyKind::alternation) metrics.insert(metrics.end(), {time_saved, speed_up});
   return metrics;

@@ -11,16 +11,21 @@
 
 namespace phasecast::campaign {
 
-enum class StudyKind { microstructures, learning, one_step, rollout, restart, alternation };
-inline const std::vector<std::string_view> study_kinds{"microstructures", "learning", "one_step",
-                                                       "rollout",         "restart",  "alternation"};
+enum class StudyKind { microstructures, learning, one_step, rollout, restart, alternation, speed };
+inline const std::vector<std::string_view> study_kinds{"microstructures", "learning",    "one_step", "rollout",
+                                                       "restart",         "alternation", "speed"};
 
 /// Which trajectories a model is tested on: the test split, or later times of those that it trained on.
 enum class Protocol { unseen, same_trajectory };
 inline const std::vector<std::string_view> protocol_names{"unseen", "same_trajectory"};
 
-enum class Predictor { model, persistence, linear, truth };
-inline const std::vector<std::string_view> predictor_names{"model", "persistence", "linear", "truth"};
+/// The last three are only in studies of speed.
+enum class Predictor { model, persistence, linear, truth, hybrid, solver, coarse };
+inline const std::vector<std::string_view> predictor_names{"model",  "persistence", "linear", "truth",
+                                                           "hybrid", "solver",      "coarse"};
+
+/// Whether it depends on a model's seed.
+inline bool is_learned(Predictor predictor) { return predictor == Predictor::model || predictor == Predictor::hybrid; }
 
 enum class Metric {
   picture_mse,
@@ -34,11 +39,12 @@ enum class Metric {
   time_saved,
   speed_up,
   train_loss,
-  valid_loss
+  valid_loss,
+  seconds
 };
 inline const std::vector<std::string_view> metric_names{
-    "picture_mse",       "mse",   "vrmse",      "mass_drift", "free_energy", "domain_size",
-    "domain_size_error", "skill", "time_saved", "speed_up",   "train_loss",  "valid_loss"};
+    "picture_mse", "mse",        "vrmse",    "mass_drift", "free_energy", "domain_size", "domain_size_error",
+    "skill",       "time_saved", "speed_up", "train_loss", "valid_loss",  "seconds"};
 
 template <class Enum>
 std::string_view name_of(Enum value, const std::vector<std::string_view>& names) {

@@ -9,8 +9,9 @@
 
 namespace phasecast::campaign {
 
-enum class Axis { time, epoch, leap, wavenumber };
-inline const std::vector<std::string_view> axis_labels{"Time", "Epoch", "Frames leaped", "Wavenumber k"};
+enum class Axis { time, epoch, leap, wavenumber, seconds };
+inline const std::vector<std::string_view> axis_labels{"Time", "Epoch", "Frames leaped", "Wavenumber k",
+                                                       "Wall time in seconds"};
 
 struct Series {
   std::string label;

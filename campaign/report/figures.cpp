@@ -54,7 +54,9 @@ std::optional<Json> axes_of(const Chart& chart) {
   if (x.low > x.high) return std::nullopt;
   if (chart.bound) include(*chart.bound);
   const bool logarithmic = chart.logarithmic && above_zero.high - above_zero.low > 1;
-  return Json{{"x", x.padded(0.02)},
+  const bool timed = chart.x == Axis::seconds;
+  return Json{{"x", timed ? Json{x.low / 1.5, x.high * 1.5} : x.padded(0.02)},
+              {"logarithmic_x", timed},
               {"y", logarithmic ? above_zero.padded(0) : y.padded(0.05)},
               {"logarithmic", logarithmic},
               {"counts", (chart.x == Axis::epoch || chart.x == Axis::leap) && x.high <= 8}};

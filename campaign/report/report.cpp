@@ -9,6 +9,7 @@
 #include "campaign/report/figures.hpp"
 #include "campaign/report/galleries.hpp"
 #include "campaign/report/inventory.hpp"
+#include "campaign/report/speed.hpp"
 #include "campaign/report/tables.hpp"
 #include "campaign/report/templates.hpp"
 #include "campaign/report/wording.hpp"
@@ -31,6 +32,7 @@ class SectionWriter {
         section_{study.name, study.title, study.text, describe_method(study)} {}
 
   Section write() {
+    if (study_.kind == StudyKind::speed) return write_speed();
     const std::vector<Panel> panels = arrange(study_, study_.combine);
     const auto first = [&](std::size_t most) { return std::span(panels).first(std::min(most, panels.size())); };
     for (const Panel& panel : first(most_charted_panels)) {
@@ -46,6 +48,20 @@ class SectionWriter {
   }
 
  private:
+  Section write_speed() {
+    for (const Case& test : std::span(study_.cases).first(std::min(most_charted_panels, study_.cases.size()))) {
+      if (results_.scores(test).empty()) continue;
+      for (const Metric metric : study_.metrics) {
+        if (auto figure = figures_.add(study_.name, speed_chart(results_, study_, test, metric)))
+          section_.figures.push_back(*figure);
+      }
+      section_.findings.push_back(speed_finding(results_, study_, test));
+      section_.tables.push_back(speed_table(results_, study_, test));
+    }
+    warn(study_.cases.size());
+    return std::move(section_);
+  }
+
   void add(const Chart& chart) {
     const std::optional<Figure> figure = figures_.add(study_.name, chart);
     if (!figure) return;

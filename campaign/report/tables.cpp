@@ -137,7 +137,7 @@ ClaimRow claim_row(const Results& results, const Claim& claim) {
   row.verdict = name_of(judge(results, claim), verdict_names);
   row.remark = remark_on_baselines(results, claim);
   const bool one_seed = std::ranges::any_of(claim.quantities, [](const Quantity& quantity) {
-    return quantity.predictor == Predictor::model && quantity.cases.front()->model != nullptr &&
+    return is_learned(quantity.predictor) && quantity.cases.front()->model != nullptr &&
            quantity.cases.front()->model->replicas.size() == 1;
   });
   if (one_seed) row.remark += row.remark.empty() ? "One seed" : "; one seed";

@@ -40,13 +40,15 @@ Cell spread_cell(const std::optional<Spread>& spread) {
 
 std::string metric_label(Metric metric) {
   static const std::vector<std::string_view> labels{
-      "Picture MSE",       "Composition MSE", "VRMSE",      "Mass drift", "Free energy",   "Domain size",
-      "Domain size error", "Skill",           "Time saved", "Speed-up",   "Training loss", "Validation loss"};
+      "Picture MSE",   "Composition MSE",   "VRMSE",  "Mass drift", "Free energy",
+      "Domain size",   "Domain size error", "Skill",  "Time saved", "Speed-up",
+      "Training loss", "Validation loss",   "Seconds"};
   return std::string(name_of(metric, labels));
 }
 
 std::string predictor_label(Predictor predictor) {
-  static const std::vector<std::string_view> labels{"Model", "Persistence", "Linear extrapolation", "Truth"};
+  static const std::vector<std::string_view> labels{"Model",  "Persistence", "Linear extrapolation",   "Truth",
+                                                    "Hybrid", "Solver",      "Solver on coarser grids"};
   return std::string(name_of(predictor, labels));
 }
 
@@ -73,6 +75,12 @@ std::string describe_method(const Study& study) {
       return start +
              "a predictor's leaps alternate with stretches of the solver. Time saved and speed-up compare "
              "measured seconds with those of the solver alone.";
+    case StudyKind::speed:
+      return fmt::format(
+          "Each method goes from the true frame at t = {} to t = {}, on one core. Wall times leave out start-up and "
+          "output. Speed-ups are against the adaptive solver on the same grid, at its quickest tolerance within the "
+          "bound.",
+          first.from, first.times.back());
   }
   return "";
 }

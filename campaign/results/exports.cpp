@@ -22,20 +22,21 @@ void write_case(std::ostream& out, const Study& study, const Case& test, const s
                             "," + tag_fields(test.point) + "," + tag_fields(test.model) + "," +
                             only_if(test.leap > 0, Field::whole(test.leap)).encoded + ",";
   for (const Score& score : scores) {
-    const bool pooled = learning || score.metric == Metric::time_saved || score.metric == Metric::speed_up;
+    const bool pooled = learning || (study.kind == StudyKind::alternation &&
+                                     (score.metric == Metric::time_saved || score.metric == Metric::speed_up));
     out << start
         << csv_fields({name_of(score.predictor, predictor_names),
-                       only_if(score.predictor == Predictor::model, Field::whole(score.seed)),
+                       only_if(is_learned(score.predictor), Field::whole(score.seed)),
                        pooled ? Field("") : Field::whole(test.trajectories.at(score.trajectory).seed),
                        only_if(learning, score.time), only_if(!learning, score.time),
-                       name_of(score.metric, metric_names), score.value})
+                       name_of(score.metric, metric_names), score.value, if_set(score.setting)})
         << '\n';
   }
 }
 
 void write_scores(std::ostream& out, const Results& results) {
   out << "study,kind,protocol,data,data_settings,model,model_settings,leap,predictor,seed,trajectory,epoch,time,metric,"
-         "value\n";
+         "value,setting\n";
   for (const Study& study : results.campaign().studies) {
     for (const Case& test : study.cases) write_case(out, study, test, results.scores(test));
   }

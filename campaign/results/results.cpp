@@ -5,6 +5,7 @@
 
 #include "campaign/plan/jobs.hpp"
 #include "campaign/results/csv.hpp"
+#include "campaign/results/statistics.hpp"
 #include "core/config/load.hpp"
 #include "core/store/shard.hpp"
 #include "learn/metrics.hpp"
@@ -25,7 +26,8 @@ class Gatherer {
  public:
   Gatherer(const Results& results, const Case& test) : results_(results), test_(test) {}
 
-  std::vector<Score> gather(StudyKind kind) {
+  std::vector<Score> gather(const Study& study) {
+    const StudyKind kind = study.kind;
     for (const Run& run : test_.runs) {
       if (!results_.finished(run.task)) continue;
       if (kind == StudyKind::microstructures) {
@@ -46,6 +48,7 @@ class Gatherer {
       add_relative(Metric::skill, Metric::mse, Predictor::persistence,
                    [](double error, double persistence) { return 1 - error / persistence; });
     }
+    if (kind == StudyKind::speed) add_speed_ups(study);
     return std::move(scores_);
   }
 
@@ -54,8 +57,8 @@ class Gatherer {
 
   // Every seed's run repeats the baselines and the truth; the first one's are kept.
   void add(Score score) {
-    if (score.predictor != Predictor::model && has_baselines_) return;
-    if (score.predictor != Predictor::model) score.seed = 0;
+    if (!is_learned(score.predictor) && has_baselines_) return;
+    if (!is_learned(score.predictor)) score.seed = 0;
     scores_.push_back(score);
   }
 
@@ -87,13 +90,15 @@ class Gatherer {
 
   void add_evaluation(const Run& run) {
     for (CsvFile file(results_.root() / scores_file(task(run))); file.next();) {
-      const auto predictor = named<Predictor>(file.text("method"), predictor_names);
+      const std::string method(file.text("method"));  // Perhaps with its setting, after a space.
+      const std::size_t space = method.find(' ');
+      const auto predictor = named<Predictor>(method.substr(0, space), predictor_names);
       const auto metric = named<Metric>(file.text("metric"), metric_names);
       const double time = file.number("time");
       // Times that were scored only for a picture would weigh on one seed alone.
       if (!predictor || !metric || !includes_time(test_.times, time)) continue;
       add({*predictor, *metric, run.seed, static_cast<std::size_t>(file.number("trajectory")), time,
-           file.number("value")});
+           file.number("value"), space == std::string::npos ? std::nullopt : std::optional(std::atof(&method[space]))});
     }
   }
 
@@ -103,6 +108,14 @@ class Gatherer {
         (costs["network_seconds"].number() + costs["solver_seconds"].number()) / costs["solver_alone_seconds"].number();
     add({Predictor::model, Metric::time_saved, run.seed, 0, test_.times.back(), 1 - share});
     add({Predictor::model, Metric::speed_up, run.seed, 0, test_.times.back(), 1 / share});
+  }
+
+  void add_speed_ups(const Study& study) {
+    const std::optional<double> tolerance = quickest_setting(scores_, study, Predictor::solver);
+    if (tolerance)
+      add_relative(
+          Metric::speed_up, Metric::seconds, Predictor::solver, [](double own, double solver) { return solver / own; },
+          tolerance);
   }
 
   void add_restart(const Run& run) {
@@ -120,10 +133,11 @@ class Gatherer {
   }
 
   template <class Formula>
-  void add_relative(Metric derived, Metric source, Predictor standard, const Formula& formula) {
+  void add_relative(Metric derived, Metric source, Predictor standard, const Formula& formula,
+                    std::optional<double> setting = {}) {
     std::map<std::pair<std::size_t, double>, double> standards;
     for (const Score& score : scores_) {
-      if (score.predictor == standard && score.metric == source)
+      if (score.predictor == standard && score.metric == source && score.setting == setting)
         standards[{score.trajectory, score.time}] = score.value;
     }
     for (Score score : std::vector(scores_)) {
@@ -146,12 +160,28 @@ class Gatherer {
 Results::Results(const Campaign& campaign, fs::path root)
     : campaign_(campaign), root_(std::move(root)), statuses_(survey(campaign.tasks, root_)) {
   for (const Study& study : campaign.studies) {
-    for (const Case& test : study.cases) scores_[&test] = Gatherer(*this, test).gather(study.kind);
+    for (const Case& test : study.cases) scores_[&test] = Gatherer(*this, test).gather(study);
   }
 }
 
 bool Results::complete(const Case& test) const {
   return std::ranges::all_of(test.runs, [&](const Run& run) { return finished(run.task); });
+}
+
+std::optional<double> quickest_setting(const std::vector<Score>& scores, const Study& study, Predictor predictor) {
+  std::map<double, std::map<Metric, std::vector<double>>> values;
+  for (const Score& score : scores) {
+    if (score.predictor == predictor && score.setting) values[*score.setting][score.metric].push_back(score.value);
+  }
+  std::optional<double> quickest;
+  double least = HUGE_VAL;
+  for (auto& [setting, own] : values) {
+    const double seconds = Spread::of(own[Metric::seconds]).mean;
+    if (!(Spread::of(own[study.metrics.front()]).mean <= study.bound) || seconds >= least) continue;
+    quickest = setting;
+    least = seconds;
+  }
+  return quickest;
 }
 
 const Run& reference_of(const Case& test, const Run& run) {

@@ -16,6 +16,7 @@ struct Score {
   std::size_t trajectory = 0;  ///< Among the case's.
   double time = 0;             ///< In a study of learning, the epoch.
   double value = 0;
+  std::optional<double> setting{};  ///< In a study of speed: the leap, the tolerance or the cells' width.
 };
 
 /// What a campaign's finished tasks have measured.
@@ -38,6 +39,9 @@ class Results {
   std::vector<Status> statuses_;
   std::map<const Case*, std::vector<Score>> scores_;
 };
+
+/// In a study of speed, the setting at which a method takes least time while its mean error is within the bound.
+std::optional<double> quickest_setting(const std::vector<Score>& scores, const Study& study, Predictor predictor);
 
 /// The simulation that a restart's `run` is compared with.
 const Run& reference_of(const Case& test, const Run& run);

@@ -19,7 +19,8 @@ std::vector<Score> scores_of(const Results& results, const Quantity& quantity) {
   for (const Case* test : quantity.cases) {
     std::ranges::copy_if(results.scores(*test), std::back_inserter(scores), [&](const Score& score) {
       return score.predictor == quantity.predictor && score.metric == quantity.metric &&
-             (!quantity.time || same_time(score.time, *quantity.time));
+             (!quantity.time || same_time(score.time, *quantity.time)) &&
+             (!quantity.setting || score.setting == quantity.setting);
     });
   }
   return scores;
@@ -104,11 +105,12 @@ Verdict judge(const Results& results, const Claim& claim) {
 
 Quantity about(Predictor baseline, Quantity quantity) {
   quantity.predictor = baseline;
+  quantity.setting.reset();
   return quantity;
 }
 
 Claim about(Predictor baseline, Claim claim) {
-  for (Quantity& quantity : claim.quantities) quantity.predictor = baseline;
+  for (Quantity& quantity : claim.quantities) quantity = about(baseline, quantity);
   return claim;
 }
 

@@ -9,6 +9,7 @@
 #include "core/task_lock.hpp"
 #include "learn/evaluate/scores.hpp"
 #include "learn/evaluate/trajectory.hpp"
+#include "learn/models/shipped.hpp"
 #include "solver/integrator.hpp"
 
 namespace phasecast::learn {
@@ -30,6 +31,7 @@ struct Products {
 struct Job {
   EvaluationSettings evaluation;
   Paths shards;
+  fs::path file;
   ModelFile model;
   std::unique_ptr<Forecaster> forecaster;
   std::vector<std::size_t> forecasts;  ///< For each of this rank's shards; otherwise 0.
@@ -38,15 +40,30 @@ struct Job {
 
 int owner(const Communicator& world, std::size_t shard) { return static_cast<int>(shard % world.size()); }
 
-Job read_job(const Communicator& world, const Setting& settings) {
+void read_model_of(const Setting& settings, Job& job) {
+  if (!settings["model"].present()) throw InputError("model is missing; name a file in CONFIG or with --model");
+  job.file = find_model(settings["model"]);
+  job.model = read_model_file(job.file);
+  fit_evaluation(job.evaluation, job.model.network, settings["evaluation"]);
+  job.model.network.interval = job.evaluation.interval.value_or(job.model.network.interval);
+  if (job.model.network.kind == Kind::leap) return;
+  job.forecaster = std::make_unique<Forecaster>(make_forecaster(job.model, job.file));
+}
+
+/// Testing a model beyond what it is valid for is a study's purpose, so it is not refused.
+void note_if_outside(const Job& job, const Shard& shard, const Plan& plan) {
+  if (job.model.network.kind != Kind::leap) return;
+  const auto cause = job.model.validity.against(shard.config(), shard.read(plan.runs.front().known.back()));
+  if (cause) fmt::print(stderr, "note: {} is outside what the model is valid for: {}\n", shard.path().string(), *cause);
+}
+
+Job read_job(const Communicator& world, const Setting& settings, bool quiet) {
   Job job;
   std::vector<std::string> digests;
   world.together([&] {
     settings.allow({"model", "data", "evaluation"});
     job.evaluation = read_evaluation(settings["evaluation"]);
-    if (!settings["model"].present()) throw InputError("model is missing; name a file in CONFIG or with --model");
-    job.model = read_model_file(settings["model"].path());
-    job.forecaster = std::make_unique<Forecaster>(make_forecaster(job.model, settings["model"].path()));
+    read_model_of(settings, job);
     job.shards = find_split(settings["data"], "test");
     digests.resize(job.shards.size());
     job.forecasts.resize(job.shards.size());
@@ -54,7 +71,8 @@ Job read_job(const Communicator& world, const Setting& settings) {
       const Shard shard(job.shards[number]);
       job.model.encoding.check(shard.config(), shard.path());
       const Plan plan = plan_evaluation(shard, job.model.network, job.evaluation);
-      job.forecasts[number] = plan.forecasts();
+      if (!quiet) note_if_outside(job, shard, plan);
+      job.forecasts[number] = job.evaluation.kind == Protocol::speed ? job.evaluation.speed.count() : plan.forecasts();
       digests[number] = frames_digest(shard, plan.windows());
     }
   });
@@ -100,7 +118,7 @@ void score_own_trajectories(const Communicator& world, const Job& job, const Pro
     if (progress) progress->update(static_cast<double>(++done));
   };
   const Communicator alone(MPI_COMM_SELF);
-  const TrajectoryEvaluator score{alone,          job.model,       *job.forecaster,
+  const TrajectoryEvaluator score{alone,          job.model,       job.file,           job.forecaster.get(),
                                   job.evaluation, products.frames, after_each_forecast};
   for (const std::size_t number : left)
     write_file(products.part(number), score(Shard(job.shards[number]), number).dump());
@@ -118,7 +136,7 @@ void publish(const Job& job, const Products& products) {
     }
   });
   Json record = costs;
-  record["network_seconds_per_frame"] = costs["network_seconds"] / costs["network_frames"];
+  if (!costs.empty()) record["network_seconds_per_frame"] = costs["network_seconds"] / costs["network_frames"];
   record["inputs"] = job.inputs;
   write_file(products.record, record.dump(2) + "\n");
   fs::remove_all(products.unfinished);
@@ -127,7 +145,7 @@ void publish(const Job& job, const Products& products) {
 }  // namespace
 
 void evaluate(const Communicator& world, const Setting& settings, const fs::path& out, bool quiet) {
-  const Job job = read_job(world, settings);
+  const Job job = read_job(world, settings, quiet);
   const Products products{out};
   std::optional<TaskLock> lock;
   int finished = 0;
@@ -137,11 +155,15 @@ void evaluate(const Communicator& world, const Setting& settings, const fs::path
   });
   if (world.reduced(finished, MPI_MAX) == 0) {
     std::optional<KokkosRuntime> kokkos;
-    if (job.evaluation.kind == Protocol::alternation) kokkos.emplace(world);
+    if (job.evaluation.kind == Protocol::alternation || job.evaluation.kind == Protocol::speed) kokkos.emplace(world);
     world.together([&] { score_own_trajectories(world, job, products, quiet); });
     world.on_root([&] { publish(job, products); });
   }
-  if (world.is_root() && !quiet) fmt::print(stderr, "{}", summarise_scores(products.scores));
+  if (!world.is_root() || quiet) return;
+  using Names = std::vector<std::string>;
+  const Names metrics = job.evaluation.kind == Protocol::speed ? Names{"mse", "domain_size_error", "seconds"}
+                                                               : Names{"picture_mse", "mse", "vrmse", "mass_drift"};
+  fmt::print(stderr, "{}", summarise_scores(products.scores, metrics));
 }
 
 }  // namespace phasecast::learn

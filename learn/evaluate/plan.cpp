@@ -21,6 +21,33 @@ Window frames_between(const Shard& shard, double first, double last, double ever
   }
 }
 
+/// A leap may be longer than all that was stored before it. Extrapolation then takes the frame before the start.
+Window known_frames(const Shard& shard, double time, const NetworkSettings& network) {
+  if (network.kind == Kind::recurrent)
+    return frames_up_to(shard, time, network.interval, std::max(2, network.input_frames));
+  const std::size_t start = shard.frame_at(time);
+  if (start == 0) {
+    throw InputError(
+        fmt::format("{}: has no frame before t = {} for linear extrapolation", shard.path().string(), time));
+  }
+  const auto previous =
+      std::ranges::find_if(shard.times(), [&](double stored) { return same_time(stored + network.interval, time); });
+  return {previous == shard.times().end() ? start - 1 : previous - shard.times().begin(), start};
+}
+
+double earliest_start(const Shard& shard, const NetworkSettings& network) {
+  if (network.kind == Kind::leap) return shard.times()[std::min<std::size_t>(1, shard.frames() - 1)];
+  return shard.times().front() + (std::max(2, network.input_frames) - 1) * network.interval;
+}
+
+Plan plan_race(const Shard& shard, double from, double to) {
+  if (!earlier(from, to)) {
+    throw InputError(fmt::format("{}: no forecast fits between t = {} and {} (evaluation.from and to)",
+                                 shard.path().string(), from, to));
+  }
+  return {.runs = {{{shard.frame_at(from)}, {shard.frame_at(to)}}}, .kept = {}};
+}
+
 }  // namespace
 
 std::size_t Plan::forecasts() const {
@@ -48,10 +75,10 @@ Window frames_up_to(const Shard& shard, double time, double interval, int count)
 
 Plan plan_evaluation(const Shard& shard, const NetworkSettings& network, const EvaluationSettings& evaluation) {
   const double interval = network.interval;
-  const int known = std::max(2, network.input_frames);
-  const double from = evaluation.from.value_or(shard.times().front() + (known - 1) * interval);
+  const double from = evaluation.from.value_or(earliest_start(shard, network));
   const double to = evaluation.steps ? from + static_cast<double>(*evaluation.steps) * interval
                                      : evaluation.to.value_or(shard.times().back());
+  if (evaluation.kind == Protocol::speed) return plan_race(shard, from, to);
   const Window scored = frames_between(shard, from + interval, to, evaluation.every.value_or(interval));
   if (scored.empty()) {
     throw InputError(fmt::format("{}: no forecast of {} fits between t = {} and {} (evaluation.from and to)",
@@ -69,11 +96,11 @@ Plan plan_evaluation(const Shard& shard, const NetworkSettings& network, const E
   }
   if (evaluation.keep_all) plan.kept = scored;
   if (evaluation.kind != Protocol::one_step) {
-    plan.runs.push_back({frames_up_to(shard, from, interval, known), scored});
+    plan.runs.push_back({known_frames(shard, from, network), scored});
     return plan;
   }
   for (const std::size_t target : targets) {
-    plan.runs.push_back({frames_up_to(shard, shard.times()[target] - interval, interval, known), {target}});
+    plan.runs.push_back({known_frames(shard, shard.times()[target] - interval, network), {target}});
   }
   return plan;
 }

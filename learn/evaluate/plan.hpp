@@ -10,7 +10,9 @@ namespace phasecast::learn {
 
 /// Forecasts from one true state, each an interval after the one before. All are frame numbers in one shard.
 struct Run {
-  Window known;  ///< Oldest first: the network's inputs, and at least the two that extrapolation needs.
+  /// Oldest first: the network's inputs, and at least the two that extrapolation needs. For a leap network those two
+  /// need not be an interval apart.
+  Window known;
   Window targets;
 };
 

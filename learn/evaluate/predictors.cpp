@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/analysis/projection.hpp"
+#include "core/analysis/measures.hpp"
 #include "core/error.hpp"
 #include "learn/stopwatch.hpp"
 
@@ -43,6 +43,16 @@ Prediction NetworkPredictor::next() {
   return Prediction::of(std::move(frame));
 }
 
+void LeapPredictor::push(const Frame& frame) {
+  latest_ = frame;
+  means_ = mean_composition(frame);
+}
+
+Prediction LeapPredictor::next() {
+  latest_ = network_.leap(latest_, interval_, means_);
+  return Prediction::of(latest_);
+}
+
 void Extrapolation::push(const Frame& frame) {
   previous_ = std::exchange(latest_, frame);
   given_ = frame;
@@ -52,11 +62,6 @@ void Extrapolation::push(const Frame& frame) {
 Prediction Extrapolation::next() {
   latest_.values = extrapolate(previous_.values, given_.values, slope_ * ++lead_);
   return Prediction::of(latest_);
-}
-
-Frame make_valid(const Model& model, const Frame& forecast, std::span<const double> means) {
-  const std::vector<double> values = project(model, forecast, means);
-  return {forecast.size, forecast.fields, {values.begin(), values.end()}};
 }
 
 }  // namespace phasecast::learn

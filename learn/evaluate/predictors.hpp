@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "learn/data/encoding.hpp"
+#include "learn/forecast/course.hpp"
 #include "learn/metrics.hpp"
 #include "learn/models/forecaster.hpp"
 
@@ -29,7 +30,7 @@ class Predictor {
   double seconds_ = 0;
 };
 
-/// Runs a network on its own outputs, exactly as it gave them.
+/// Runs a recurrent network on its own outputs, exactly as it gave them.
 class NetworkPredictor final : public Predictor {
  public:
   NetworkPredictor(const Forecaster& forecaster, const Encoding& encoding, int input_frames);
@@ -46,6 +47,21 @@ class NetworkPredictor final : public Predictor {
   std::deque<Pixels> inputs_;
 };
 
+/// Runs a leap network on its own outputs, an interval at a time.
+class LeapPredictor final : public Predictor {
+ public:
+  LeapPredictor(LeapNetwork network, double interval) : network_(std::move(network)), interval_(interval) {}
+  void push(const Frame& frame) override;
+
+ private:
+  Prediction next() override;
+
+  LeapNetwork network_;
+  double interval_;
+  Frame latest_;
+  std::vector<double> means_;
+};
+
 /// Continues the line through the last two frames, at `slope` times its own: 0 is persistence.
 class Extrapolation final : public Predictor {
  public:
@@ -60,8 +76,5 @@ class Extrapolation final : public Predictor {
   double lead_ = 0;  ///< Steps since `given_`.
   Frame latest_;
 };
-
-/// The nearest frame to `forecast` that has these `means` and from which the solver can start.
-Frame make_valid(const Model& model, const Frame& forecast, std::span<const double> means);
 
 }  // namespace phasecast::learn

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <map>
 
@@ -28,45 +30,61 @@ Metrics Scores::measures(const Frame& frame) {
           {"domain_size", spectrum_.domain_size(frame.field(0))}};
 }
 
-void Scores::add(std::size_t start, std::size_t target, const Forecasts& forecasts) {
+void Scores::add_rows(std::size_t start, std::size_t target, std::string_view method, const Metrics& metrics) {
   const double time = shard_.times()[target], lead = time - shard_.times()[start];
-  const auto add_rows = [&](std::string_view method, const Metrics& metrics) {
-    for (const auto& [metric, value] : metrics) {
-      rows_ += fmt::format("{},{:.12g},{:.12g},{},{},{:.9g}\n", label_, time, lead, method, metric, value);
-    }
-  };
+  for (const auto& [metric, value] : metrics) {
+    rows_ += fmt::format("{},{:.12g},{:.12g},{},{},{:.9g}\n", label_, time, lead, method, metric, value);
+  }
+}
+
+void Scores::add_timed(std::size_t start, std::size_t target, std::string_view method,
+                       const std::optional<Frame>& forecast, std::optional<double> seconds) {
+  const Frame truth = shard_.read(target);
+  const auto size = [&](const Frame& frame) { return spectrum_.domain_size(frame.field(0)); };
+  add_rows(start, target, method,
+           {{"mse", forecast ? mean_squared_error(forecast->values, truth.values) : NAN},
+            {"domain_size_error", forecast ? std::abs(size(*forecast) / size(truth) - 1) : NAN}});
+  if (seconds) add_rows(start, target, method, {{"seconds", *seconds}});
+}
+
+void Scores::add(std::size_t start, std::size_t target, const Forecasts& forecasts) {
   const Prediction truth = Prediction::of(shard_.read(target));
   const auto error = [&](const Prediction& forecast) {
     return mean_squared_error(forecast.frame.values, truth.frame.values);
   };
   const double trivial_error = error(forecasts.persistence);
   const auto add_method = [&](std::string_view method, const Prediction& forecast) {
-    add_rows(method, errors(forecast, truth));
-    if (trivial_error > 0) add_rows(method, {{"skill", 1 - error(forecast) / trivial_error}});
-    add_rows(method, measures(forecast.frame));
+    add_rows(start, target, method, errors(forecast, truth));
+    if (trivial_error > 0) add_rows(start, target, method, {{"skill", 1 - error(forecast) / trivial_error}});
+    add_rows(start, target, method, measures(forecast.frame));
   };
   add_method("model", forecasts.model);
   add_method("persistence", forecasts.persistence);
   add_method("linear", forecasts.linear);
-  add_rows("truth", measures(truth.frame));
+  add_rows(start, target, "truth", measures(truth.frame));
 }
 
-std::string summarise_scores(const std::filesystem::path& file) {
-  std::map<std::string, Moments> by_kind;  // Under "method,metric".
+std::string summarise_scores(const std::filesystem::path& file, const std::vector<std::string>& metrics) {
+  std::map<std::string, std::map<std::string, Moments>> by_method;
+  std::vector<std::string> methods;  // In the table's order.
   std::ifstream table(file);
   for (std::string line; std::getline(table, line);) {
-    const std::size_t value = line.rfind(',') + 1, metric = line.rfind(',', value - 2);
-    const std::size_t method = line.rfind(',', metric - 1) + 1;
+    const std::size_t value = line.rfind(',') + 1, metric = line.rfind(',', value - 2) + 1;
+    const std::size_t method = line.rfind(',', metric - 2) + 1;
+    const std::string name = line.substr(method, metric - 1 - method),
+                      measure = line.substr(metric, value - 1 - metric);
+    if (std::ranges::count(metrics, measure) == 0) continue;
+    if (!by_method.contains(name)) methods.push_back(name);
     const float number = std::strtof(&line[value], nullptr);
-    by_kind[line.substr(method, value - 1 - method)].add({&number, 1});
+    by_method[name][measure].add({&number, 1});
   }
-  std::string summary = fmt::format("{}: means of {} forecasts\n{:12}", file.string(), by_kind["model,mse"].count, "");
-  const std::vector<std::string> metrics{"picture_mse", "mse", "vrmse", "mass_drift"};
-  for (const std::string& metric : metrics) summary += fmt::format("{:>13}", metric);
-  for (const std::string method : {"model", "persistence", "linear"}) {
-    summary += fmt::format("\n{:12}", method);
+  std::string summary =
+      fmt::format("{}: means of {} forecasts\n{:14}", file.string(), by_method["persistence"]["mse"].count, "");
+  for (const std::string& metric : metrics) summary += fmt::format("  {:>11}", metric);
+  for (const std::string& method : methods) {
+    summary += fmt::format("\n{:14}", method);
     for (const std::string& metric : metrics) {
-      summary += fmt::format("{:13.2e}", by_kind[fmt::format("{},{}", method, metric)].mean());
+      summary += fmt::format("  {:{}.2e}", by_method[method][metric].mean(), std::max<std::size_t>(11, metric.size()));
     }
   }
   return summary + '\n';

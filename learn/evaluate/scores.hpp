@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,10 +25,15 @@ class Scores {
   /// Scores forecasts of the true frame `target` that knew no frame after `start`.
   void add(std::size_t start, std::size_t target, const Forecasts& forecasts);
 
+  /// Scores one method of a speed evaluation. With no forecast, its errors are not numbers.
+  void add_timed(std::size_t start, std::size_t target, std::string_view method, const std::optional<Frame>& forecast,
+                 std::optional<double> seconds);
+
   const std::string& rows() const { return rows_; }
 
  private:
   Metrics measures(const Frame& frame);
+  void add_rows(std::size_t start, std::size_t target, std::string_view method, const Metrics& metrics);
 
   Shard shard_;
   Spectrum spectrum_;
@@ -35,7 +41,7 @@ class Scores {
   std::string rows_;
 };
 
-/// A small table of each method's mean errors in a scores.csv.
-std::string summarise_scores(const std::filesystem::path& file);
+/// A small table of each method's means in a scores.csv.
+std::string summarise_scores(const std::filesystem::path& file, const std::vector<std::string>& metrics);
 
 }  // namespace phasecast::learn

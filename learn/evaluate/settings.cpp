@@ -9,7 +9,14 @@ namespace {
 
 using namespace reading;
 
-const Names protocols{"one_step", "rollout", "alternation"};
+const Names protocols{"one_step", "rollout", "alternation", "speed"};
+
+std::vector<double> numbers_or(const Setting& list, const std::vector<double>& fallback, Range range) {
+  if (!list.present()) return fallback;
+  std::set<double> numbers;
+  for (const Setting& item : one_or_many(list)) numbers.insert(item.number(range));
+  return {numbers.begin(), numbers.end()};
+}
 
 void read_keep(const Setting& keep, EvaluationSettings& evaluation) {
   if (keep.present() && !keep.is_list()) {
@@ -28,7 +35,8 @@ void read_keep(const Setting& keep, EvaluationSettings& evaluation) {
 }  // namespace
 
 EvaluationSettings read_evaluation(const Setting& section) {
-  section.allow({"kind", "from", "to", "steps", "every", "leap", "solve", "keep"});
+  section.allow({"kind", "from", "to", "steps", "every", "leap", "solve", "keep", "interval", "leaps", "hybrid",
+                 "solver", "coarsen"});
   refuse_both(section["steps"], section["to"]);
   EvaluationSettings evaluation;
   evaluation.kind = choose(section["kind"], evaluation.kind, protocols);
@@ -44,8 +52,33 @@ EvaluationSettings read_evaluation(const Setting& section) {
   evaluation.every = time_if_given(only_for(Protocol::one_step, "every"), positive);
   evaluation.leap = count(only_for(Protocol::alternation, "leap"), evaluation.leap, 1e6);
   evaluation.solve = count(only_for(Protocol::alternation, "solve"), evaluation.solve, 1e6);
+  evaluation.interval = time_if_given(section["interval"], positive);
+  SpeedSettings& speed = evaluation.speed;
+  speed.leaps = numbers_or(only_for(Protocol::speed, "leaps"), {}, positive);
+  speed.hybrid = numbers_or(only_for(Protocol::speed, "hybrid"), speed.hybrid, positive);
+  speed.solver = numbers_or(only_for(Protocol::speed, "solver"), speed.solver, {.lowest = 1e-12, .highest = 1e-2});
+  speed.coarsen =
+      numbers_or(only_for(Protocol::speed, "coarsen"), speed.coarsen, {.lowest = 1, .excludes_lowest = true});
+  if (evaluation.kind == Protocol::speed && section["keep"].present())
+    section["keep"].fail("does not apply to kind: speed");
   read_keep(section["keep"], evaluation);
   return evaluation;
+}
+
+void fit_evaluation(EvaluationSettings& evaluation, const NetworkSettings& network, const Setting& section) {
+  if (network.kind != Kind::leap) {
+    if (evaluation.interval) section["interval"].fail("applies only to leap models");
+    if (evaluation.kind == Protocol::speed) section["kind"].fail("speed applies only to leap models");
+    return;
+  }
+  for (const char* key : {"interval", "leaps"}) {
+    for (const Setting& item : one_or_many(section[key]))
+      item.number({.lowest = network.shortest, .highest = network.longest});
+  }
+  std::vector<double>& leaps = evaluation.speed.leaps;
+  if (evaluation.kind != Protocol::speed || !leaps.empty()) return;
+  leaps = {network.longest};
+  while (leaps.front() / 2 >= network.interval) leaps.insert(leaps.begin(), leaps.front() / 2);
 }
 
 Json resolved(const EvaluationSettings& evaluation) {
@@ -58,6 +91,12 @@ Json resolved(const EvaluationSettings& evaluation) {
   if (evaluation.kind == Protocol::alternation) {
     section["leap"] = evaluation.leap;
     section["solve"] = evaluation.solve;
+  }
+  add_if_set(section, "interval", evaluation.interval);
+  if (const SpeedSettings& speed = evaluation.speed; evaluation.kind == Protocol::speed) {
+    section.erase("keep");
+    section.update(
+        {{"leaps", speed.leaps}, {"hybrid", speed.hybrid}, {"solver", speed.solver}, {"coarsen", speed.coarsen}});
   }
   return section;
 }

@@ -7,16 +7,34 @@
 #include "core/analysis/measures.hpp"
 #include "core/store/write_shard.hpp"
 #include "learn/evaluate/scores.hpp"
+#include "learn/evaluate/speed.hpp"
 #include "learn/hybrid/alternation.hpp"
 
 namespace phasecast::learn {
 namespace {
 
+std::unique_ptr<Predictor> network_of(const TrajectoryEvaluator& job, const SimulationConfig& config) {
+  const NetworkSettings& network = job.model.network;
+  if (network.kind == Kind::leap)
+    return std::make_unique<LeapPredictor>(LeapNetwork(job.model, job.source, config), network.interval);
+  return std::make_unique<NetworkPredictor>(*job.forecaster, job.model.encoding, network.input_frames);
+}
+
+/// A run's known frames, moved along their line to lie an interval apart if they do not.
+std::vector<Frame> known_frames(const Shard& truth, const Window& known, double interval) {
+  std::vector<Frame> frames;
+  for (const std::size_t frame : known) frames.push_back(truth.read(frame));
+  const double first = truth.times()[known[0]], second = truth.times()[known[1]];
+  if (!same_time(first + interval, second)) {
+    frames[0].values = extrapolate(frames[0].values, frames[1].values, -interval / (second - first));
+  }
+  return frames;
+}
+
 /// The network and the trivial methods, each alone or each alternating with the solver.
 class Contest {
  public:
-  Contest(const TrajectoryEvaluator& job, const SimulationConfig& config)
-      : network_(job.forecaster, job.model.encoding, job.model.network.input_frames) {
+  Contest(const TrajectoryEvaluator& job, const SimulationConfig& config) : network_(network_of(job, config)) {
     if (job.evaluation.kind != Protocol::alternation) return;
     const double interval = job.model.network.interval;
     solver_alone_.emplace(job.alone, config, interval);
@@ -36,18 +54,18 @@ class Contest {
   }
 
   Json costs() const {
-    Json costs{{"network_frames", network_.steps()}, {"network_seconds", network_.seconds()}};
+    Json costs{{"network_frames", network_->steps()}, {"network_seconds", network_->seconds()}};
     if (solver_alone_) {
-      costs["solver_seconds"] = methods_[0]->seconds() - network_.seconds();
+      costs["solver_seconds"] = methods_[0]->seconds() - network_->seconds();
       costs["solver_alone_seconds"] = solver_alone_->seconds();
     }
     return costs;
   }
 
  private:
-  NetworkPredictor network_;
+  std::unique_ptr<Predictor> network_;
   Extrapolation persistence_{0}, linear_{1};
-  std::array<Predictor*, 3> methods_{&network_, &persistence_, &linear_};
+  std::array<Predictor*, 3> methods_{network_.get(), &persistence_, &linear_};
   std::deque<Alternation> alternations_;
   std::optional<SolverPredictor> solver_alone_;
 };
@@ -59,7 +77,7 @@ Json score(const TrajectoryEvaluator& job, const Shard& truth, std::size_t numbe
   Scores scores(truth, number);
   Contest contest(job, truth.config());
   for (const Run& run : plan.runs) {
-    for (const std::size_t frame : run.known) contest.push(truth.read(frame));
+    for (const Frame& frame : known_frames(truth, run.known, job.model.network.interval)) contest.push(frame);
     for (const std::size_t target : run.targets) {
       const Forecasts forecasts = contest.step();
       scores.add(run.known.back(), target, forecasts);
@@ -74,6 +92,7 @@ Json score(const TrajectoryEvaluator& job, const Shard& truth, std::size_t numbe
 
 Json TrajectoryEvaluator::operator()(const Shard& truth, std::size_t number) const {
   const Plan plan = plan_evaluation(truth, model.network, evaluation);
+  if (evaluation.kind == Protocol::speed) return race(*this, truth, number, plan);
   if (plan.kept.empty()) return score(*this, truth, number, plan, {});
 
   const auto write = [&](std::string_view method, bool projected, const auto& produce) {

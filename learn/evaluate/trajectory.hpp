@@ -14,7 +14,8 @@ namespace phasecast::learn {
 struct TrajectoryEvaluator {
   const Communicator& alone;
   const ModelFile& model;
-  const Forecaster& forecaster;
+  std::filesystem::path source;  ///< The model's, for messages.
+  const Forecaster* forecaster;  ///< None for a leap model.
   const EvaluationSettings& evaluation;
   std::filesystem::path frames_folder;
   std::function<void()> after_each_forecast;

@@ -3,31 +3,19 @@
 #include "core/analysis/measures.hpp"
 
 namespace phasecast::learn {
-namespace {
 
-SteppingConfig explicit_stepping(SteppingConfig stepping) {
-  if (stepping.method == Method::implicit) stepping.method = Method::adaptive;
-  return stepping;
-}
-
-}  // namespace
-
-SolverPredictor::SolverPredictor(const Communicator& alone, const SimulationConfig& config, double interval)
-    : problem_(alone, config.model, config.grid, explicit_stepping(config.stepping)), interval_(interval) {}
+SolverPredictor::SolverPredictor(const Communicator& alone, SimulationConfig config, double interval)
+    : alone_(alone), config_(std::move(config)), interval_(interval) {}
 
 void SolverPredictor::push(const Frame& frame) {
-  latest_ = frame;
+  start_ = frame;
   frames_ = 0;
+  run_.reset();
 }
 
 Prediction SolverPredictor::next() {
-  if (frames_ == 0) {
-    integrator_ = make_explicit_integrator(problem_, starting_state(0, {latest_.values.begin(), latest_.values.end()}));
-  }
-  const double time = static_cast<double>(++frames_) * interval_;
-  integrator_->advance_to(time);
-  integrator_->sample(time, std::span(latest_.values));
-  return Prediction::of(latest_);
+  if (!run_) run_.emplace(alone_, config_, start_);
+  return Prediction::of(run_->at(static_cast<double>(++frames_) * interval_));
 }
 
 Alternation::Alternation(Predictor& leaper, const Communicator& alone, const SimulationConfig& config, double interval,

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 
 #include "learn/evaluate/predictors.hpp"
 #include "learn/evaluate/settings.hpp"
-#include "solver/integrator.hpp"
+#include "learn/hybrid/solver_run.hpp"
 
 namespace phasecast::learn {
 
 /// The solver as a forecasting method, on one rank. Needs a KokkosRuntime.
 class SolverPredictor final : public Predictor {
  public:
-  SolverPredictor(const Communicator& alone, const SimulationConfig& config, double interval);
+  SolverPredictor(const Communicator& alone, SimulationConfig config, double interval);
 
   /// Starts anew from this frame, which must be valid.
   void push(const Frame& frame) override;
@@ -19,11 +19,12 @@ class SolverPredictor final : public Predictor {
  private:
   Prediction next() override;
 
-  Problem problem_;
+  const Communicator& alone_;
+  SimulationConfig config_;
   double interval_;
-  Frame latest_;
+  Frame start_;
   std::int64_t frames_ = 0;  ///< Since the latest `push`.
-  std::unique_ptr<Integrator> integrator_;
+  std::optional<SolverRun> run_;
 };
 
 /// The paper's hybrid: `leap` frames by another method, then `solve` by the solver from the last

@@ -30,17 +30,18 @@ ModelFile interpret(Safetensors contents) {
                   .inputs = Json::parse(metadata["inputs"]),
                   .progress = Json::parse(metadata["progress"]),
                   .weights = {}};
+  if (network.kind == Kind::leap) model.validity = Json::parse(metadata["validity"]);
   for (auto& [name, array] : contents.arrays) {
     (name.starts_with("adam.") ? model.moments : model.weights)[name] = std::move(array);
   }
   return model;
 }
 
-InputError unusable(const std::filesystem::path& file, const std::exception& cause) {
+}  // namespace
+
+InputError unusable_model(const std::filesystem::path& file, const std::exception& cause) {
   return InputError(fmt::format("{}: cannot be used as a model: {}", file.string(), cause.what()));
 }
-
-}  // namespace
 
 void write_model(const std::filesystem::path& file, const ModelFile& model) {
   Safetensors contents{.metadata = {{"format", format_name},
@@ -50,6 +51,7 @@ void write_model(const std::filesystem::path& file, const ModelFile& model) {
                                     {"inputs", model.inputs.dump()},
                                     {"progress", model.progress.dump()}},
                        .arrays = model.weights};
+  if (model.network.kind == Kind::leap) contents.metadata["validity"] = Json(model.validity).dump();
   contents.arrays.insert(model.moments.begin(), model.moments.end());
   write_safetensors(file, contents);
 }
@@ -59,15 +61,7 @@ ModelFile read_model_file(const std::filesystem::path& file) {
   try {
     return interpret(std::move(contents));
   } catch (const std::exception& error) {
-    throw unusable(file, error);
-  }
-}
-
-Forecaster make_forecaster(const ModelFile& model, const std::filesystem::path& file) {
-  try {
-    return {model.network, model.encoding.channels(), model.weights};
-  } catch (const InputError& error) {
-    throw unusable(file, error);
+    throw unusable_model(file, error);
   }
 }
 

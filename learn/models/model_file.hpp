@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "core/error.hpp"
 #include "core/json.hpp"
 #include "learn/data/encoding.hpp"
+#include "learn/leap/validity.hpp"
 #include "learn/models/forecaster.hpp"
 
 namespace phasecast::learn {
@@ -18,6 +20,7 @@ struct ModelFile {
   Json progress;
   Arrays weights;
   Arrays moments{};
+  Validity validity{};  ///< Of a leap model.
 };
 
 void write_model(const std::filesystem::path& file, const ModelFile& model);
@@ -25,8 +28,16 @@ void write_model(const std::filesystem::path& file, const ModelFile& model);
 /// Throws an InputError naming the file.
 ModelFile read_model_file(const std::filesystem::path& file);
 
-/// The network with the model's weights. `file` is for messages.
-Forecaster make_forecaster(const ModelFile& model, const std::filesystem::path& file);
+InputError unusable_model(const std::filesystem::path& file, const std::exception& cause);
+
+/// The network with the model's weights. `file` is for messages. Inline, so that only its callers need LibTorch.
+inline Forecaster make_forecaster(const ModelFile& model, const std::filesystem::path& file) {
+  try {
+    return {model.network, model.encoding.channels(), model.weights};
+  } catch (const InputError& error) {
+    throw unusable_model(file, error);
+  }
+}
 
 /// Identifies what a model forecasts, however it was made.
 std::string model_digest(const ModelFile& model);

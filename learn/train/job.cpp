@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "learn/models/shipped.hpp"
+
 namespace phasecast::learn {
 namespace {
 
@@ -31,7 +33,7 @@ ModelFile fresh_model(const Setting& settings, TrainingJob& job) {
 
 /// Fine-tuning may change what leaves the weights' shapes and meaning alone.
 ModelFile earlier_model(const Setting& settings, TrainingJob& job) {
-  const std::filesystem::path file = settings["start_from"].path();
+  const std::filesystem::path file = find_model(settings["start_from"]);
   ModelFile model = read_model_file(file);
   const NetworkSettings network = read_network(settings["network"], model.network);
   if (const auto key = incompatibility(network, model.network)) {
@@ -77,6 +79,7 @@ TrainingJob read_training_job(const Communicator& world, const Setting& settings
 
   model.physics = Json::array();
   for (const std::string& physics : job.train.physics) model.physics.push_back(Json::parse(physics));
+  if (model.network.kind == Kind::leap) world.together([&] { model.validity = gather_validity(job.train); });
   model.inputs["network"] = resolved(model.network);
   model.inputs["training"] = resolved(job.training);
   model.inputs["digests"]["data"] = {{"train", job.train.digests}, {"valid", job.valid.digests}};

@@ -162,7 +162,7 @@ TEST(Plan, RefusesWhatWouldFailLater) {
       {"data={../up: {}}", "a name is"},
       {"models.cells.data=aloys", "did you mean 'alloys'"},
       {"models.cells.sweep={epochs: [1]}", "no section epochs"},
-      {"models.cells.network.interval=15", "stores no 3 frames 15 apart"},
+      {"models.cells.network.interval=15", "no 3 frames lie 15 apart"},
       {"models.cells.training.freeze=[encoder]", "needs start_from"},
       {"studies.ahead.from=105", "t = 105"},
       {"studies.ahead.to=300", "t = 210"},

@@ -32,6 +32,10 @@ set grid ytics linecolor rgb "#E3E6EA" linewidth 1 dashtype solid
 set xlabel {{ quoted(x_label) }} noenhanced offset 0, 0.6
 set label {{ quoted(y_label) }} at screen 0.02, graph 0.5 center rotate noenhanced
 set xrange [{{ x.0 }} : {{ x.1 }}]
+{% if logarithmic_x %}
+set logscale x
+set xtics (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000)
+{% endif %}
 {% if counts %}
 set xtics 1
 {% endif %}

@@ -5,12 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "core/mpi/communicator.hpp"
-
 namespace phasecast::learn {
 
 struct ForecastOptions {
-  std::filesystem::path model;
+  std::vector<std::string> models;              ///< Names or paths. Several are an ensemble.
   std::filesystem::path from;                   ///< A shard or an .npy field.
   std::vector<std::filesystem::path> previous;  ///< The .npy fields before `from`, oldest first.
   std::optional<double> at;                     ///< A shard's last time, or 0 for a field, if unset.
@@ -18,9 +16,12 @@ struct ForecastOptions {
   std::vector<std::string> assignments;  ///< To the physics of a field.
   std::filesystem::path out;
   bool quiet = false;
-};
 
-/// Writes a shard of the start and of each forecast frame, made valid. Only the root works.
-void forecast(const Communicator& world, const ForecastOptions& options);
+  // Leap models only.
+  std::optional<double> leap;
+  std::optional<double> save_every;
+  bool hybrid = false;
+  std::optional<double> tolerance;  ///< The hybrid's.
+};
 
 }  // namespace phasecast::learn

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "learn/leap/leaper.hpp"
+#include "learn/models/model_file.hpp"
+
+namespace phasecast::learn {
+
+/// One trajectory, followed onwards from its start.
+class Course {
+ public:
+  virtual ~Course() = default;
+
+  /// The frame `lead` after the start. Each call asks for a later one.
+  virtual Frame at(double lead) = 0;
+
+  /// What it has done so far, and the seconds that took.
+  virtual Json counts() const = 0;
+};
+
+/// A model's network, for one physics and grid.
+class LeapNetwork {
+ public:
+  /// `file` is for messages.
+  LeapNetwork(const ModelFile& model, const std::filesystem::path& file, const SimulationConfig& config);
+
+  /// Any duration up to the longest trained: one below the shortest is that share of the shortest's change.
+  Frame leap(const Frame& from, double duration, std::span<const double> means);
+
+  std::int64_t calls() const { return calls_; }
+  double seconds() const { return seconds_; }
+
+ private:
+  Leaper leaper_;
+  double shortest_;
+  std::int64_t calls_ = 0;
+  double seconds_ = 0;
+};
+
+/// Unchecked leaps of one length. A frame between two of them is a shorter leap from the earlier, which nothing
+/// goes on from, so no frame depends on which others are asked for.
+class Leaping final : public Course {
+ public:
+  Leaping(LeapNetwork network, const Frame& start, double leap);
+
+  Frame at(double lead) override;
+  Json counts() const override;
+
+ private:
+  LeapNetwork network_;
+  Frame latest_;
+  std::vector<double> means_;
+  double leap_;
+  double leaps_ = 0;
+};
+
+/// The model's preferred leap, or for a long forecast a larger share of the duration, within what it was trained for.
+double default_leap(const ModelFile& model, double duration);
+
+}  // namespace phasecast::learn

@@ -1,0 +1,173 @@
+#include "learn/forecast/leaps.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "core/analysis/measures.hpp"
+#include "core/progress.hpp"
+#include "core/store/write_shard.hpp"
+#include "learn/evaluate/settings.hpp"
+#include "learn/forecast/ensemble.hpp"
+#include "learn/forecast/start.hpp"
+#include "learn/hybrid/hybrid.hpp"
+#include "learn/models/shipped.hpp"
+#include "learn/stopwatch.hpp"
+
+namespace phasecast::learn {
+namespace {
+
+constexpr std::size_t most_spread_rows = 10;
+
+struct Member {
+  std::string name;
+  ModelFile model;
+  std::string digest = model_digest(model);
+};
+
+std::vector<Member> read_members(const ForecastOptions& options) {
+  std::vector<Member> members;
+  std::set<std::string> digests;
+  for (const std::string& name : options.models) {
+    const Member& member = members.emplace_back(Member{name, read_model_file(find_model(name))});
+    if (member.model.network.kind != Kind::leap)
+      throw InputError(name + " is a recurrent model; an ensemble needs leap models");
+    if (!digests.insert(member.digest).second) throw InputError(name + " is in the ensemble twice; train other seeds");
+  }
+  return members;
+}
+
+double choose_leap(const ForecastOptions& options, const std::vector<Member>& members) {
+  const ModelFile& first = members.front().model;
+  const double leap =
+      options.leap.value_or(options.hybrid ? first.validity.longest : default_leap(first, options.duration));
+  for (const Member& member : members) {
+    const Validity& trained = member.model.validity;
+    if (earlier(leap, trained.shortest) || earlier(trained.longest, leap)) {
+      throw InputError(fmt::format("--leap {}: {} was trained for leaps of {} to {}", leap, member.name,
+                                   trained.shortest, trained.longest));
+    }
+  }
+  return leap;
+}
+
+void check_length(const Start& start, double duration, double step, std::string_view what) {
+  if (duration / step >= Schedule::most_frames - 1) {
+    throw InputError(fmt::format("--duration {}: takes {:.3g} {}; the limit is {}", duration, duration / step, what,
+                                 Schedule::most_frames));
+  }
+  if (!earlier(start.time, start.time + std::min(duration, step))) {
+    throw InputError(fmt::format("a step of {} is lost in rounding beside the start's time, {}",
+                                 std::min(duration, step), start.time));
+  }
+}
+
+void refuse_outside(const ForecastOptions& options, const Member& member, const Start& start) {
+  const Validity& validity = member.model.validity;
+  const std::optional<std::string> cause = validity.against(start.config, start.frames.back());
+  if (!cause) return;
+  const bool passing = cause != validity.against_physics(start.config) &&
+                       cause != validity.against_means(mean_composition(start.frames.back()));
+  throw InputError(
+      fmt::format("{}: is outside what the model '{}' is valid for: {}. {}", options.from.string(), member.name, *cause,
+                  passing ? "Start later, or add --hybrid, which runs the solver until the model can leap"
+                          : "Use a model trained or fine-tuned for it, or add --hybrid, which hands it to the solver"));
+}
+
+std::unique_ptr<Course> make_course(const Communicator& alone, const ForecastOptions& options,
+                                    const std::vector<Member>& members, const Start& start, HybridSettings settings) {
+  std::vector<std::unique_ptr<Course>> courses;
+  for (const Member& member : members) {
+    const Frame& frame = start.frames.back();
+    if (options.hybrid) {
+      courses.push_back(std::make_unique<Hybrid>(alone, member.model, member.name, start.config, frame, settings));
+    } else {
+      courses.push_back(
+          std::make_unique<Leaping>(LeapNetwork(member.model, member.name, start.config), frame, settings.longest));
+    }
+  }
+  if (courses.size() == 1) return std::move(courses.front());
+  return std::make_unique<Ensemble>(std::move(courses));
+}
+
+/// The spread at some of the frames, beside the error wherever the start's shard holds the truth.
+std::string describe_spread(const Shard& forecast, const std::optional<Shard>& source) {
+  const std::vector<double> spread = forecast.counts().at("spread");
+  const bool truthful = source && source->origin().value("kind", "") == "simulation";
+  std::string text = fmt::format("{:>12}{:>12}{:>12}\n", "time", "spread", truthful ? "true MSE" : "");
+  const std::size_t every = (spread.size() + most_spread_rows - 1) / most_spread_rows;
+  for (std::size_t frame = 1 + (spread.size() - 1) % every; frame <= spread.size(); frame += every) {
+    const double time = forecast.times()[frame];
+    text += fmt::format("{:12g}{:12.2e}", time, spread[frame - 1]);
+    if (truthful && std::ranges::any_of(source->times(), [&](double stored) { return same_time(stored, time); })) {
+      text += fmt::format("{:12.2e}",
+                          mean_squared_error(forecast.read(frame).values, source->read(source->frame_at(time)).values));
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string describe_work(const ForecastOptions& options, const Json& counts) {
+  if (options.hybrid) return describe_hybrid(counts);
+  return fmt::format("network: {} leaps; {:.3g} s\n", counts.at("network_frames").get<std::int64_t>(),
+                     counts.at("network_seconds").get<double>());
+}
+
+std::string describe(const ForecastOptions& options, const Start& start, const Json& counts) {
+  if (options.models.size() == 1) return describe_work(options, counts);
+  std::string text;
+  for (std::size_t i = 0; i < options.models.size(); ++i) {
+    text += fmt::format("{}\n{}", options.models[i], describe_work(options, counts.at("members").at(i)));
+  }
+  return text + describe_spread(Shard(options.out), start.shard);
+}
+
+}  // namespace
+
+void forecast_leaps(const ForecastOptions& options) {
+  const Stopwatch stopwatch;
+  const std::vector<Member> members = read_members(options);
+  const HybridSettings settings{choose_leap(options, members), options.tolerance.value_or(default_hybrid_tolerance)};
+  Start start = read_start(options, members.front().model);
+  const double save_every = options.save_every.value_or(settings.longest);
+  check_length(start, options.duration, settings.longest, "leaps");
+  check_length(start, options.duration, save_every, "frames");
+  start.schedule(options.duration, save_every);
+  Json digests;
+  for (const Member& member : members) {
+    if (!options.hybrid) refuse_outside(options, member, start);
+    digests.push_back(member.digest);
+  }
+  Json origin = start.origin(members.size() == 1 ? digests.front() : digests);
+  origin.update({{"leap", settings.longest}, {"projected", false}});
+  if (options.hybrid) origin["hybrid"] = {{"tolerance", settings.tolerance}};
+
+  const Communicator alone(MPI_COMM_SELF);
+  const std::vector<double> times = start.config.schedule.times();
+  Json counts;
+  const bool made = write_shard(alone, options.out, start.config, origin, times.size(), [&](const FrameSink& sink) {
+    std::optional<KokkosRuntime> kokkos;
+    if (options.hybrid) kokkos.emplace(alone);
+    std::optional<Progress> progress;
+    if (!options.quiet) progress.emplace("forecasting", options.duration);
+    const std::unique_ptr<Course> course = make_course(alone, options, members, start, settings);
+    sink(start.time, start.frames.back().values);
+    for (std::size_t frame = 1; frame < times.size(); ++frame) {
+      const double lead = frame + 1 < times.size() ? static_cast<double>(frame) * save_every : options.duration;
+      sink(times[frame], course->at(lead).values);
+      if (progress) progress->update(lead);
+    }
+    return counts = course->counts();
+  });
+  if (options.quiet) return;
+  if (!made) {
+    fmt::print(stderr, "{}: already holds this forecast\n", options.out.string());
+    return;
+  }
+  fmt::print(stderr, "{}{}: t = {} to {}, in {:.3g} s\n", describe(options, start, counts), options.out.string(),
+             start.time, times.back(), stopwatch.seconds());
+}
+
+}  // namespace phasecast::learn

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "learn/hybrid/checks.hpp"
+#include "learn/hybrid/solver_run.hpp"
+
+namespace phasecast::learn {
+
+struct HybridSettings {
+  double longest = 0;    ///< Of a leap and the solver's run after it.
+  double tolerance = 0;  ///< On the mean squared difference between a leap and its two halves.
+};
+
+/// Checked leaps between short runs of the solver, which also does whatever the model cannot. Every frame that it
+/// gives is the solver's. No decision depends on the clock. Needs a KokkosRuntime.
+class Hybrid final : public Course {
+ public:
+  /// `model` must outlive it; `file` is for messages.
+  Hybrid(const Communicator& alone, const ModelFile& model, const std::filesystem::path& file,
+         const SimulationConfig& config, const Frame& start, HybridSettings settings);
+
+  Frame at(double lead) override;
+  Json counts() const override;
+
+ private:
+  /// A state, and the solver that goes on from it.
+  struct Position {
+    Frame frame;
+    std::unique_ptr<SolverRun> solver;
+    double age = 0;  ///< Since the solver's start.
+    double energy = 0;
+    double rate = 0;  ///< At which the energy falls.
+  };
+
+  Position begin(const Frame& frame, const SimulationConfig& config);
+  void solve(Position& position, double duration);
+  void leave_to_solver(double duration);
+  void try_leap(double length);
+  Verdict land(const Frame& frame, double length, Json& record);
+  void shorten(double length, Frame half);
+
+  const Communicator& alone_;
+  const Validity& validity_;
+  SimulationConfig config_;
+  HybridSettings settings_;
+  std::vector<double> means_;
+  double probe_;   ///< The length of the solver's short runs.
+  double least_;   ///< The shortest leap that is worth its checks.
+  double stride_;  ///< The most that the next leap and its probe may cover.
+
+  std::optional<LeapNetwork> network_;  ///< None if the alloy is outside the model's validity.
+  std::optional<std::string> outside_;  ///< Why the start was.
+  Position now_;
+  double time_ = 0;
+  double owed_ = 0;                                     ///< To the solver, before the next leap.
+  int failures_ = 0;                                    ///< Handovers since the last accepted leap.
+  std::optional<std::pair<double, Frame>> known_leap_;  ///< From `now_`: the first half of a rejected one.
+
+  double leapt_ = 0;
+  double solver_seconds_ = 0;
+  Json attempts_ = Json::array();
+};
+
+/// Says from a Hybrid's counts who did how much, in whole lines.
+std::string describe_hybrid(const Json& counts);
+
+}  // namespace phasecast::learn
