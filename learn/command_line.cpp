@@ -38,7 +38,7 @@ CLI::App& add_forecast(CLI::App& app, ForecastOptions& options) {
       ->check(length)
       ->required();
   command.add_option("--out", options.out, "The shard to write")->type_name("FILE.h5")->required();
-  command.add_option("--leap", options.leap, "The length of a leap; with --hybrid, the longest")
+  command.add_option("--leap", options.leap, "The length of a leap; with --hybrid, the first and longest tried")
       ->type_name("TIME")
       ->check(length);
   command.add_option("--save-every", options.save_every, "Time between saved frames; by default the leap")

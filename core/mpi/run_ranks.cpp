@@ -14,6 +14,7 @@ void skip_discovery_when_alone() {
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 1);
   setenv("OMPI_MCA_osc", "^ucx", 0);
+  setenv("HWLOC_COMPONENTS", "-linuxio", 0);
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
 }
 

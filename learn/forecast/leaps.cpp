@@ -129,7 +129,7 @@ std::string describe(const ForecastOptions& options, const Start& start, const J
 void forecast_leaps(const ForecastOptions& options) {
   const Stopwatch stopwatch;
   const std::vector<Member> members = read_members(options);
-  const HybridSettings settings{choose_leap(options, members), options.tolerance.value_or(default_hybrid_tolerance)};
+  const HybridSettings settings{choose_leap(options, members), options.tolerance.value_or(default_hybrid_tolerance), options.leap.has_value()};
   Start start = read_start(options, members.front().model);
   const double save_every = options.save_every.value_or(settings.longest);
   check_length(start, options.duration, settings.longest, "leaps");
@@ -142,7 +142,7 @@ void forecast_leaps(const ForecastOptions& options) {
   }
   Json origin = start.origin(members.size() == 1 ? digests.front() : digests);
   origin.update({{"leap", settings.longest}, {"projected", false}});
-  if (options.hybrid) origin["hybrid"] = {{"tolerance", settings.tolerance}};
+  if (options.hybrid) origin["hybrid"] = {{"tolerance", settings.tolerance}, {"start_long", settings.start_long}};
 
   const Communicator alone(MPI_COMM_SELF);
   const std::vector<double> times = start.config.schedule.times();

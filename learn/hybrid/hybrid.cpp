@@ -31,7 +31,7 @@ Hybrid::Hybrid(const Communicator& alone, const ModelFile& model, const std::fil
       means_(mean_composition(start)),
       probe_(probe_share * std::min(model.network.interval, settings.longest)),
       least_(least_share * std::min(model.network.interval, settings.longest)),
-      stride_(std::min(first_share * model.network.interval, settings.longest)),
+      stride_(settings.start_long ? settings.longest : std::min(first_share * model.network.interval, settings.longest)),
       outside_(validity_.against(config, start)),
       owed_(probe_) {
   if (!validity_.against_physics(config) && !validity_.against_means(means_)) network_.emplace(model, file, config);

@@ -12,6 +12,7 @@ namespace phasecast::learn {
 struct HybridSettings {
   double longest = 0;    ///< Of a leap and the solver's run after it.
   double tolerance = 0;  ///< On the mean squared difference between a leap and its two halves.
+  bool start_long = false;  ///< Whether to try the longest first, and not one nearer the model's preferred leap.
 };
 
 /// Checked leaps between short runs of the solver, which also does whatever the model cannot. Every frame that it
