@@ -10,3 +10,4 @@ phasecast_test_program(network_probe SOURCES network_probe.cpp PRIVATE phasecast
 phasecast_pytest(test_networks.py)
 phasecast_pytest(test_training.py)
 phasecast_pytest(test_evaluation.py)
+phasecast_pytest(test_forecasts.py)
