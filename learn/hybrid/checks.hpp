@@ -20,10 +20,12 @@ struct EnergyRates {
 };
 
 /// Coarsening slows steadily, but quickens whenever a domain vanishes, so the rate may stray beyond the solver's two.
+/// A rough forecast makes the rate after it high, which must not excuse the leap.
 inline Verdict judge(const EnergyRates& rates) {
-  constexpr double slowest = 0.5, fastest = 2;
+  constexpr double slowest = 0.5, fastest = 2, most_rise = 2;
   if (!(rates.during > 0)) return Verdict::energy_rose;
-  const auto [low, high] = std::minmax(rates.before, rates.after);
+  const double low = std::min(rates.before, rates.after);
+  const double high = std::max(rates.before, std::min(rates.after, most_rise * rates.before));
   return rates.during >= slowest * low && rates.during <= fastest * high ? Verdict::accepted : Verdict::wrong_rate;
 }
 

@@ -17,6 +17,7 @@ constexpr double probe_share = 0.025, least_share = 0.4, first_share = 2.5;
 
 // The solver's error stays far below a leap's even so.
 constexpr double probe_tolerance = 1e-3;
+constexpr double first_step_share = 0.004;  // Of a probe.
 
 constexpr double least_fraction = 1e-6;  // Low enough to leave any solution alone.
 
@@ -35,13 +36,13 @@ Hybrid::Hybrid(const Communicator& alone, const ModelFile& model, const std::fil
       outside_(validity_.against(config, start)),
       owed_(probe_) {
   if (!validity_.against_physics(config) && !validity_.against_means(means_)) network_.emplace(model, file, config);
-  now_ = begin(start, outside_ ? config : config_);
+  now_ = outside_ ? begin(start, config, 0) : begin(start, config_, first_step_share * probe_);
 }
 
-Hybrid::Position Hybrid::begin(const Frame& frame, const SimulationConfig& config) {
+Hybrid::Position Hybrid::begin(const Frame& frame, const SimulationConfig& config, double first_step) {
   const Stopwatch stopwatch;
   const Frame valid = make_valid(config.model, frame, means_, least_fraction);
-  Position position{.frame = {}, .solver = std::make_unique<SolverRun>(alone_, config, valid)};
+  Position position{.frame = {}, .solver = std::make_unique<SolverRun>(alone_, config, valid, first_step)};
   solver_seconds_ += stopwatch.seconds();
   return position;
 }
@@ -71,7 +72,7 @@ void Hybrid::leave_to_solver(double duration) {
 Verdict Hybrid::land(const Frame& frame, double length, Json& record) {
   Position next;
   try {
-    next = begin(frame, config_);
+    next = begin(frame, config_, first_step_share * probe_);
     solve(next, probe_);
   } catch (const Error& error) {
     if (error.code() != ExitCode::diverged) throw;
@@ -112,8 +113,8 @@ void Hybrid::try_leap(double length) {
   time_ += length + probe_;
   leapt_ += length;
   failures_ = 0;
-  // The disagreement grows about as the square of the length.
-  const double growth = std::clamp(std::sqrt(settings_.tolerance / disagreement), 1.0, 2.0);
+  // The disagreement grows about as the cube of the length.
+  const double growth = std::clamp(std::cbrt(settings_.tolerance / disagreement), 1.0, 2.0);
   stride_ = std::min(std::max(stride_, growth * (length + probe_)), settings_.longest);
 }
 

@@ -36,7 +36,7 @@ class Hybrid final : public Course {
     double rate = 0;  ///< At which the energy falls.
   };
 
-  Position begin(const Frame& frame, const SimulationConfig& config);
+  Position begin(const Frame& frame, const SimulationConfig& config, double first_step);
   void solve(Position& position, double duration);
   void leave_to_solver(double duration);
   void try_leap(double length);

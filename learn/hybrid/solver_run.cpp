@@ -10,12 +10,18 @@ SteppingConfig explicit_stepping(SteppingConfig stepping) {
   return stepping;
 }
 
+SolverState state_of(const Frame& start, double first_step) {
+  SolverState state = starting_state(0, {start.values.begin(), start.values.end()});
+  if (first_step > 0) state.controller["proposal"] = first_step;
+  return state;
+}
+
 }  // namespace
 
-SolverRun::SolverRun(const Communicator& alone, const SimulationConfig& config, const Frame& start)
+SolverRun::SolverRun(const Communicator& alone, const SimulationConfig& config, const Frame& start, double first_step)
     : problem_(alone, config.model, config.grid, explicit_stepping(config.stepping)),
       fields_(start.fields),
-      integrator_(make_explicit_integrator(problem_, starting_state(0, {start.values.begin(), start.values.end()}))) {}
+      integrator_(make_explicit_integrator(problem_, state_of(start, first_step))) {}
 
 Frame SolverRun::at(double lead) {
   const Grid& grid = problem_.partition.grid();

@@ -10,7 +10,8 @@ namespace phasecast::learn {
 /// The solver from a valid frame, on one rank. Needs a KokkosRuntime. The adaptive method stands in for the implicit.
 class SolverRun final : public Course {
  public:
-  SolverRun(const Communicator& alone, const SimulationConfig& config, const Frame& start);
+  /// The adaptive method tries `first_step`, if given, in place of its own cautious one.
+  SolverRun(const Communicator& alone, const SimulationConfig& config, const Frame& start, double first_step = 0);
 
   Frame at(double lead) override;
   Json counts() const override { return Json::object(); }
