@@ -26,7 +26,7 @@ studies:
     metrics: [mse]
     bound: 1e-3
     solver: [1e-5, 1e-3, 1e-2]
-    coarsen: [1.28, 1.6, 2, 4]
+    coarsen: [1.28, 1.6, 2, 2.56, 3.2, 4]
   far:
     <<: *near
     title: How large the domains are, 10000 later

@@ -47,7 +47,7 @@ std::string metric_label(Metric metric) {
 }
 
 std::string predictor_label(Predictor predictor) {
-  static const std::vector<std::string_view> labels{"Model",  "Persistence", "Linear extrapolation",   "Truth",
+  static const std::vector<std::string_view> labels{"Forecaster",  "Persistence", "Linear extrapolation",   "Truth",
                                                     "Hybrid", "Solver",      "Solver on coarser grids"};
   return std::string(name_of(predictor, labels));
 }

@@ -8,9 +8,9 @@
 
 namespace phasecast::learn {
 
-enum class Verdict { accepted, halves_disagree, solver_failed, energy_rose, wrong_rate };
-inline constexpr std::array<std::string_view, 5> verdict_names{"accepted", "halves_disagree", "solver_failed",
-                                                               "energy_rose", "wrong_rate"};
+enum class Verdict { accepted, halves_disagree, diverged, energy_rose, wrong_rate };
+inline constexpr std::array<std::string_view, 5> verdict_names{"accepted", "halves_disagree", "diverged", "energy_rose",
+                                                               "wrong_rate"};
 
 /// How quickly the free energy falls around one leap.
 struct EnergyRates {

@@ -32,7 +32,8 @@ Hybrid::Hybrid(const Communicator& alone, const ModelFile& model, const std::fil
       means_(mean_composition(start)),
       probe_(probe_share * std::min(model.network.interval, settings.longest)),
       least_(least_share * std::min(model.network.interval, settings.longest)),
-      stride_(settings.start_long ? settings.longest : std::min(first_share * model.network.interval, settings.longest)),
+      stride_(settings.start_long ? settings.longest
+                                  : std::min(first_share * model.network.interval, settings.longest)),
       outside_(validity_.against(config, start)),
       owed_(probe_) {
   if (!validity_.against_physics(config) && !validity_.against_means(means_)) network_.emplace(model, file, config);
@@ -66,18 +67,17 @@ void Hybrid::leave_to_solver(double duration) {
   solve(now_, duration);
   time_ += duration;
   owed_ = earlier(duration, owed_) ? owed_ - duration : 0;
-  known_leap_.reset();
 }
 
-Verdict Hybrid::land(const Frame& frame, double length, Json& record) {
-  Position next;
-  try {
-    next = begin(frame, config_, first_step_share * probe_);
-    solve(next, probe_);
-  } catch (const Error& error) {
-    if (error.code() != ExitCode::diverged) throw;
-    return Verdict::solver_failed;
-  }
+Verdict Hybrid::attempt(double length, std::optional<Frame>& known, Json& record) {
+  const Frame whole = known ? *std::exchange(known, std::nullopt) : network_->leap(now_.frame, length, means_);
+  known = network_->leap(now_.frame, length / 2, means_);
+  const Frame halves = network_->leap(*known, length / 2, means_);
+  const double disagreement = mean_squared_error(whole.values, halves.values);
+  record["disagreement"] = disagreement;
+  if (disagreement > settings_.tolerance) return Verdict::halves_disagree;
+  Position next = begin(halves, config_, first_step_share * probe_);
+  solve(next, probe_);
   const EnergyRates rates{now_.rate, (now_.energy - next.energy) / (length + probe_), next.rate};
   record["energy_rates"] = {rates.before, rates.during, rates.after};
   const Verdict verdict = judge(rates);
@@ -85,37 +85,32 @@ Verdict Hybrid::land(const Frame& frame, double length, Json& record) {
   return verdict;
 }
 
-void Hybrid::shorten(double length, Frame half) {
-  if (length / 2 >= least_) {
-    stride_ = length / 2 + probe_;
-    known_leap_.emplace(length / 2, std::move(half));
-  } else {
-    owed_ = std::ldexp(2 * least_, failures_++);
-    stride_ = std::min(2 * least_, settings_.longest);
+void Hybrid::leap(double length) {
+  for (std::optional<Frame> known;; length /= 2) {
+    Json record{{"lead", time_}, {"length", length}};
+    Verdict verdict = Verdict::diverged;
+    try {
+      verdict = attempt(length, known, record);
+    } catch (const Error& error) {
+      if (error.code() != ExitCode::diverged) throw;
+    }
+    record["verdict"] = verdict_names[static_cast<int>(verdict)];
+    attempts_.push_back(record);
+    if (verdict == Verdict::accepted) {
+      time_ += length + probe_;
+      leapt_ += length;
+      failures_ = 0;
+      // The disagreement grows about as the cube of the length.
+      const double growth = std::clamp(std::cbrt(settings_.tolerance / record["disagreement"].get<double>()), 1.0, 2.0);
+      stride_ = std::min(std::max(stride_, growth * (length + probe_)), settings_.longest);
+      return;
+    }
+    stride_ = std::max(length / 2, 2 * least_);
+    if (length / 2 < least_) {
+      owed_ = std::ldexp(2 * least_, failures_++);
+      return;
+    }
   }
-}
-
-void Hybrid::try_leap(double length) {
-  std::optional<std::pair<double, Frame>> known = std::exchange(known_leap_, std::nullopt);
-  if (known) length = known->first;
-  const Frame whole = known ? std::move(known->second) : network_->leap(now_.frame, length, means_);
-  Frame half = network_->leap(now_.frame, length / 2, means_);
-  const Frame halves = network_->leap(half, length / 2, means_);
-  const double disagreement = mean_squared_error(whole.values, halves.values);
-  Json record{{"lead", time_}, {"length", length}, {"disagreement", disagreement}};
-  const Verdict verdict = disagreement <= settings_.tolerance ? land(halves, length, record) : Verdict::halves_disagree;
-  record["verdict"] = verdict_names[static_cast<int>(verdict)];
-  attempts_.push_back(std::move(record));
-  if (verdict != Verdict::accepted) {
-    shorten(length, std::move(half));
-    return;
-  }
-  time_ += length + probe_;
-  leapt_ += length;
-  failures_ = 0;
-  // The disagreement grows about as the cube of the length.
-  const double growth = std::clamp(std::cbrt(settings_.tolerance / disagreement), 1.0, 2.0);
-  stride_ = std::min(std::max(stride_, growth * (length + probe_)), settings_.longest);
 }
 
 Frame Hybrid::at(double lead) {
@@ -130,7 +125,7 @@ Frame Hybrid::at(double lead) {
     } else {
       // Equal strides fill the room. They may stretch a little to spare one, but no leap passes the longest.
       const double strides = std::max(std::ceil(room / stride_ - 0.2), std::ceil(room / (settings_.longest + probe_)));
-      try_leap(room / strides - probe_);
+      leap(room / strides - probe_);
     }
   }
   return now_.frame;
@@ -149,7 +144,7 @@ Json Hybrid::counts() const {
 
 std::string describe_hybrid(const Json& counts) {
   const std::map<std::string, std::string_view> causes{{"halves_disagree", "disagreed with two half leaps"},
-                                                       {"solver_failed", "left a state that the solver failed on"},
+                                                       {"diverged", "diverged"},
                                                        {"energy_rose", "did not lower the energy"},
                                                        {"wrong_rate", "lowered the energy at the wrong rate"}};
   std::map<std::string, int> verdicts;

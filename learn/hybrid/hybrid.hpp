@@ -10,8 +10,8 @@
 namespace phasecast::learn {
 
 struct HybridSettings {
-  double longest = 0;    ///< Of a leap and the solver's run after it.
-  double tolerance = 0;  ///< On the mean squared difference between a leap and its two halves.
+  double longest = 0;       ///< Of a leap and the solver's run after it.
+  double tolerance = 0;     ///< On the mean squared difference between a leap and its two halves.
   bool start_long = false;  ///< Whether to try the longest first, and not one nearer the model's preferred leap.
 };
 
@@ -39,9 +39,12 @@ class Hybrid final : public Course {
   Position begin(const Frame& frame, const SimulationConfig& config, double first_step);
   void solve(Position& position, double duration);
   void leave_to_solver(double duration);
-  void try_leap(double length);
-  Verdict land(const Frame& frame, double length, Json& record);
-  void shorten(double length, Frame half);
+
+  /// Halves the leap until it passes, or else leaves the solver a stretch that doubles with each failure.
+  void leap(double length);
+
+  /// `known` is the whole leap, if that was the first half of the attempt before. It becomes this one's first half.
+  Verdict attempt(double length, std::optional<Frame>& known, Json& record);
 
   const Communicator& alone_;
   const Validity& validity_;
@@ -56,9 +59,8 @@ class Hybrid final : public Course {
   std::optional<std::string> outside_;  ///< Why the start was.
   Position now_;
   double time_ = 0;
-  double owed_ = 0;                                     ///< To the solver, before the next leap.
-  int failures_ = 0;                                    ///< Handovers since the last accepted leap.
-  std::optional<std::pair<double, Frame>> known_leap_;  ///< From `now_`: the first half of a rejected one.
+  double owed_ = 0;   ///< To the solver, before the next leap.
+  int failures_ = 0;  ///< Handovers since the last accepted leap.
 
   double leapt_ = 0;
   double solver_seconds_ = 0;
