@@ -7,12 +7,15 @@ phasecast_library(workers SOURCES workers.cpp PUBLIC phasecast::core)
 
 phasecast_library(plan
   SOURCES
+    plan/alloys.cpp
     plan/campaign.cpp
     plan/claims.cpp
     plan/data_sets.cpp
     plan/forecasts.cpp
     plan/jobs.cpp
     plan/models.cpp
+    plan/samples.cpp
+    plan/source.cpp
     plan/study.cpp
     plan/sweep.cpp
     plan/tag.cpp
@@ -21,9 +24,21 @@ phasecast_library(plan
   PRIVATE phasecast::model_files)
 
 phasecast_library(run
-  SOURCES run/folder.cpp run/launch.cpp run/local.cpp run/process.cpp run/queue.cpp run/record.cpp
+  SOURCES run/executor.cpp run/folder.cpp run/launch.cpp run/process.cpp run/queue.cpp run/record.cpp run/recovery.cpp
   PUBLIC phasecast::plan phasecast::workers)
 target_compile_definitions(phasecast_run PRIVATE PHASECAST_MPIRUN="${MPIEXEC_EXECUTABLE}")
+
+phasecast_library(slurm
+  SOURCES
+    slurm/batches.cpp
+    slurm/client.cpp
+    slurm/job.cpp
+    slurm/ledger.cpp
+    slurm/scripts.cpp
+    slurm/site.cpp
+    slurm/status.cpp
+    slurm/submit.cpp
+  PUBLIC phasecast::run)
 
 phasecast_library(results
   SOURCES results/csv.cpp results/exports.cpp results/results.cpp results/statistics.cpp
@@ -59,7 +74,7 @@ target_compile_definitions(phasecast_report PRIVATE PHASECAST_GNUPLOT="${PHASECA
 
 phasecast_program(phasecast-campaign
   SOURCES commands.cpp main.cpp
-  PRIVATE phasecast::report phasecast::tools CLI11::CLI11)
+  PRIVATE phasecast::report phasecast::slurm phasecast::tools CLI11::CLI11)
 target_compile_definitions(phasecast-campaign PRIVATE PHASECAST_VERSION="${PROJECT_VERSION}")
 
 phasecast_program(phasecast SOURCES driver.cpp PRIVATE phasecast::workers)

@@ -21,12 +21,54 @@ CLI::App& add_campaign_command(CLI::App& app, const std::string& name, const std
   return command;
 }
 
+/// For a command that needs only the folder.
+CLI::App& add_folder_command(CLI::App& app, const std::string& name, const std::string& summary,
+                             campaign::Options& options, void (*action)(const campaign::Options&)) {
+  CLI::App& command = add_campaign_command(app, name, summary, options, action);
+  command.get_option("campaign")->required(false)->description("The campaign's folder, or with --out its file");
+  command.get_option("--out")->required(false);
+  command.footer("Example: phasecast " + name + " runs/quickstart");
+  return command;
+}
+
+void add_allocation_options(CLI::App& command, campaign::Allocation& allocation) {
+  command.add_option("--cores", allocation.cores, "The cores to use; all by default")->check(CLI::Range(1, 1 << 30));
+  command.add_option("--checkpoint-every", allocation.checkpoint_seconds, "Wall time between a task's checkpoints")
+      ->check(CLI::Range(0.0, 1e9).description(""))
+      ->type_name("SECONDS");
+}
+
+void add_cluster_commands(CLI::App& app, campaign::Options& options) {
+  CLI::App& submit =
+      add_campaign_command(app, "submit", "Run or resume a campaign on a SLURM cluster", options, campaign::submit);
+  submit.add_option("--site", options.site, "The cluster's profile")->type_name("FILE")->envname("PHASECAST_SITE");
+  submit.add_option("--site-set", options.site_assignments, "Override a key of the profile")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  submit.add_flag("--dry-run", options.dry_run, "Write the job scripts, and submit nothing");
+  add_folder_command(app, "status", "Show a campaign's tasks, jobs and failures", options, campaign::status)
+      .add_flag("--json", options.json, "Print JSON");
+  add_folder_command(app, "cancel", "Stop a campaign's jobs, with checkpoints", options, campaign::cancel);
+
+  CLI::App& job = *app.add_subcommand("job")->group("");  // Only a job's script calls it.
+  job.add_option("tasks", options.file)->required();
+  job.add_option("launcher", options.allocation.launcher);
+  add_allocation_options(job, options.allocation);
+  job.get_option("--cores")->required();
+  job.add_option("--grace", options.allocation.grace_seconds);
+  job.add_flag("--warned", options.warned);
+  job.callback([&options] { campaign::job(options); });
+}
+
 void add_campaign_commands(CLI::App& app, campaign::Options& options) {
-  add_campaign_command(app, "plan", "Check a campaign, and show what it would run", options, campaign::plan)
-      .add_flag("--list", options.list, "List every task");
-  add_campaign_command(app, "run", "Run or resume a campaign on this machine", options, campaign::run)
-      .add_option("--cores", options.cores, "The cores to use; all by default")
-      ->check(CLI::Range(1, 1 << 16));
+  CLI::App& plan =
+      add_campaign_command(app, "plan", "Check a campaign, and show what it would run", options, campaign::plan);
+  plan.add_flag("--list", options.list, "List every task");
+  plan.add_flag("--alloys", options.alloys, "Show every alloy's wavelength and time to separate")->excludes("--list");
+  add_allocation_options(
+      add_campaign_command(app, "run", "Run or resume a campaign on this machine", options, campaign::run),
+      options.allocation);
+  add_cluster_commands(app, options);
   add_campaign_command(app, "report", "Write a campaign's tables and report from what is finished", options,
                        campaign::report);
 

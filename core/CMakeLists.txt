@@ -15,6 +15,7 @@ phasecast_library(core
     config/setting.cpp
     config/simulation.cpp
     physics/model.cpp
+    physics/stability.cpp
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE indicators::indicators PkgConfig::xxhash)
 

@@ -131,7 +131,8 @@ TrainingSettings read_training(const Setting& section, Kind kind) {
   training.batch = count(section["batch"], training.batch, 1 << 16);
   training.learning_rate = section["learning_rate"].number_or(training.learning_rate, positive);
   training.schedule = choose(section["schedule"], training.schedule, schedules);
-  training.from = time_if_given(section["from"]);
+  training.from_separation = section["from"].text_or("") == "separation";
+  if (!training.from_separation) training.from = time_if_given(section["from"]);
   training.to = time_if_given(section["to"], after(training.from));
   training.every = time_if_given(section["every"], positive);
   Names parts(network_parts.begin(), network_parts.end());
@@ -185,6 +186,7 @@ Json resolved(const TrainingSettings& training) {
                {"schedule", name(training.schedule, schedules)},
                {"freeze", training.freeze}};
   add_if_set(section, "from", training.from);
+  if (training.from_separation) section["from"] = "separation";
   add_if_set(section, "to", training.to);
   add_if_set(section, "every", training.every);
   // Stored models are compared with this text, so a recurrent network's has these keys only where they are used.

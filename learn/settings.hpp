@@ -54,6 +54,7 @@ struct TrainingSettings {
   double learning_rate = 5e-4;
   RateSchedule schedule = RateSchedule::constant;
   std::optional<double> from, to;  ///< Windows lie inside [from, to).
+  bool from_separation = false;    ///< Whether each alloy has its own `from`; see `for_alloy`.
   std::optional<double> every;     ///< Time between windows. Unset: the interval; for leaps, every frame.
   std::vector<std::string> freeze;
   Descent optimiser = Descent::adam;

@@ -9,14 +9,11 @@
 #include "core/progress.hpp"
 #include "core/stop_request.hpp"
 #include "core/store/recorder.hpp"
+#include "core/store/start_digest.hpp"
 #include "solver/initial/start.hpp"
 
 namespace phasecast {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 /// Runs `work`, and puts the settings' file before the key in what it refuses.
 template <class Work>
@@ -90,14 +87,12 @@ class FrameLoop {
 
   void checkpoint_if_due() {
     enum Need : int { nothing, checkpoint, stop };
-    const bool stopping = stop_requested() || seconds_since(options_.started) >= options_.deadline;
-    const Need own = stopping                                                       ? stop
-                     : seconds_since(last_checkpoint_) >= options_.checkpoint_every ? checkpoint
-                                                                                    : nothing;
+    const bool stopping = stop_requested() || options_.started.seconds() >= options_.deadline;
+    const Need own = stopping ? stop : since_checkpoint_.seconds() >= options_.checkpoint_every ? checkpoint : nothing;
     const int agreed = ranks_.reduced<int>(own, MPI_MAX);
     if (agreed == nothing) return;
     recorder_.checkpoint(integrator_.state());
-    last_checkpoint_ = Clock::now();
+    since_checkpoint_ = {};
     if (agreed == checkpoint) return;
     throw CollectiveError(
         fmt::format("stopped at t = {:.6g} of {:.6g} with a checkpoint; run the same command to go on",
@@ -112,7 +107,7 @@ class FrameLoop {
   Integrator& integrator_;
   std::vector<float> frame_;
   std::optional<Progress> progress_;
-  Clock::time_point last_checkpoint_ = Clock::now();
+  Stopwatch since_checkpoint_;
 };
 
 }  // namespace
@@ -152,7 +147,7 @@ void simulate(const Communicator& ranks, const SimulationConfig& config, const s
   integrator.reset();
   recorder.publish(state, final_fields);
   say(fmt::format("{} frames to t = {:.6g}, {} steps, {:.2f} s", recorder.frames(), config.schedule.end,
-                  state.controller.at("counts").at("steps").get<std::int64_t>(), seconds_since(options.started)));
+                  state.controller.at("counts").at("steps").get<std::int64_t>(), options.started.seconds()));
 }
 
 }  // namespace phasecast

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <limits>
 
+#include "core/stopwatch.hpp"
 #include "solver/integrator.hpp"
 
 namespace phasecast {
@@ -14,7 +14,7 @@ struct RunOptions {
   std::filesystem::path out;
   double checkpoint_every = 600;                              ///< Seconds.
   double deadline = std::numeric_limits<double>::infinity();  ///< Seconds after `started`.
-  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  Stopwatch started{};
   bool quiet = false;
   bool check_only = false;  ///< Stop once the start and the method are known to be valid.
 };

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/progress.hpp"
+#include <algorithm>
+#include <limits>
 
 namespace phasecast::campaign {
 namespace {
@@ -12,6 +13,20 @@ struct StageTotal {
   std::size_t finished = 0;
   double seconds_left = 0;
   double bytes = 0;
+  int fewest_ranks = std::numeric_limits<int>::max();
+  int most_ranks = 0;
+
+  std::string ranks() const {
+    return tasks == 0                   ? ""
+           : fewest_ranks == most_ranks ? std::to_string(most_ranks)
+                                        : fmt::format("{}-{}", fewest_ranks, most_ranks);
+  }
+
+  std::string disk() const {
+    return bytes == 0     ? ""
+           : bytes < 1e10 ? fmt::format("{:.0f} MB", bytes / 1e6)
+                          : fmt::format("{:.0f} GB", bytes / 1e9);
+  }
 };
 
 }  // namespace
@@ -35,18 +50,20 @@ std::string describe_plan(const Campaign& campaign, const std::vector<bool>& fin
       total->finished += finished[index] ? 1 : 0;
       total->seconds_left += finished[index] ? 0 : task.core_seconds;
       total->bytes += task.bytes;
+      total->fewest_ranks = std::min(total->fewest_ranks, task.resources.ranks);
+      total->most_ranks = std::max(total->most_ranks, task.resources.ranks);
     }
   }
-  constexpr std::string_view columns = "{:<10}{:>8}{:>10}{:>20}{:>14}\n";
+  constexpr std::string_view columns = "{:<10}{:>8}{:>10}{:>9}{:>18}{:>12}\n";
   std::string text =
       fmt::format("{}\nsweep points: {}, models: {}, studies: {}, claims: {}\n\n", campaign.title,
                   campaign.data.points.size(), campaign.models.size(), campaign.studies.size(), campaign.claims.size());
-  text += fmt::format(columns, "stage", "tasks", "finished", "core time left", "shards");
+  text += fmt::format(columns, "stage", "tasks", "finished", "ranks", "core-hours left", "disk");
   for (std::size_t stage = 0; stage < totals.size(); ++stage) {
     const StageTotal& total = totals[stage];
-    text += fmt::format(columns, stage < stage_names.size() ? stage_names[stage] : "all", total.tasks, total.finished,
-                        "~" + format_duration(total.seconds_left),
-                        total.bytes > 0 ? fmt::format("{:.0f} MB", total.bytes / 1e6) : "");
+    text += fmt::format(
+        columns, stage < stage_names.size() ? stage_names[stage] : "all", total.tasks, total.finished, total.ranks(),
+        fmt::format("~{:.{}f}", total.seconds_left / 3600, total.seconds_left < 36000 ? 3 : 0), total.disk());
   }
   return text;
 }

@@ -10,11 +10,11 @@
 #include <span>
 
 #include "campaign/plan/jobs.hpp"
-#include "core/config/load.hpp"
 #include "core/digest.hpp"
 #include "core/error.hpp"
 #include "core/store/npy.hpp"
 #include "core/store/shard.hpp"
+#include "core/store/start_digest.hpp"
 
 namespace phasecast::campaign {
 namespace {
@@ -51,17 +51,26 @@ void require_even_end(const Schedule& schedule, const Setting& end) {
                        schedule.end, nearest));
 }
 
+Resources resources_for(const Setting& entry, const Grid& grid) {
+  Resources resources = read_resources(entry);
+  const Setting cells_per_rank = entry["cells_per_rank"];
+  if (!cells_per_rank.present()) return resources;
+  if (entry["ranks"].present()) cells_per_rank.fail("cannot be given together with ranks");
+  const Index cells = cells_per_rank.integer({.lowest = 1024, .highest = 1e15});
+  resources.ranks = static_cast<int>((grid.cells() + cells - 1) / cells);
+  return resources;
+}
+
 std::vector<Point> read_points(const std::string& name, const Setting& entry) {
-  const Setting simulation = entry["simulation"];
-  const Setting base = simulation.present() && !simulation.is_map() ? load_settings(simulation.path()) : simulation;
   std::vector<Point> points;
-  for (Variant& variant : expand(base, entry["sweep"])) {
+  for (Variant& variant : expand(entry["simulation"], entry["sweep"])) {
     Point& point = points.emplace_back();
     static_cast<Tag&>(point) = {name, entry["label"].text_or(name), std::move(variant.choices)};
     point.config = read_simulation(variant.settings);
     require_even_end(point.config.schedule, variant.settings["time"]["end"]);
     point.origin = origin_of(point.config);
-    point.resources = read_resources(entry);
+    point.stability = linear_stability(point.config);
+    point.resources = resources_for(entry, point.config.grid);
     if (const Setting seed = variant.settings["initial"]["seed"]; seed.present()) {
       seed.fail("a data set takes its seeds from its split, such as split: {train: [1, 2], test: [3]}");
     }
@@ -70,25 +79,8 @@ std::vector<Point> read_points(const std::string& name, const Setting& entry) {
 }
 
 void hold_out(std::vector<Point>& points, const Setting& filters) {
-  std::vector<const Tag*> tags;
-  tags.reserve(points.size());
-  for (const Point& point : points) tags.push_back(&point);
-  for (const Setting& filter : one_or_many(filters)) {
-    if (filter.members().empty() || filter["name"].present()) filter.fail("expected swept keys and their values");
-    const std::vector<bool> matched = matches(tags, filter);
-    for (std::size_t i = 0; i < points.size(); ++i) points[i].held_out |= matched[i];
-  }
-}
-
-std::string checked_start_digest(const SimulationConfig& config) {
-  const InitialConfig& initial = config.initial;
-  if (initial.file.empty()) return "";
-  if (initial.at) {
-    const Shard shard(initial.file);
-    return shard.frame_digest(shard.frame_at(*initial.at));
-  }
-  NpyField(initial.file, config.model.fields()).expect(config.grid);
-  return file_digest(initial.file);
+  const std::vector<bool> matched = matches_any(tags_of(points), filters);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i].held_out = matched[i];
 }
 
 /// What makes a trajectory the one that it is. That of a continuation includes its source's.
@@ -120,8 +112,10 @@ class SplitGuard {
 };
 
 void add_trajectories(Point& point, const Setting& entry, const Seeds& seeds, SplitGuard& guard, TaskGraph& tasks) {
-  const std::string start_digest = checked_start_digest(point.config);
   SimulationConfig config = point.config;
+  if (!config.initial.file.empty() && !config.initial.at)
+    NpyField(config.initial.file, config.model.fields()).expect(config.grid);
+  const std::string start_digest = phasecast::start_digest(config.initial);
   for (std::size_t split = 0; split < seeds.size(); ++split) {
     for (const std::int64_t seed : seeds[split]) {
       config.initial.seed = seed;
@@ -227,7 +221,7 @@ DataSets plan_data_sets(const Setting& section, TaskGraph& tasks) {
   DataSets data;
   SplitGuard guard;
   for (const auto& [name, entry] : named_entries(section)) {
-    entry.allow({"label", "simulation", "sweep", "split", "hold_out", "ranks", "threads"});
+    entry.allow({"label", "simulation", "sweep", "split", "hold_out", "ranks", "cells_per_rank", "threads"});
     const Seeds seeds = read_seeds(entry["split"]), held_out = held_out_seeds(seeds);
     std::vector<Point> points = read_points(name, entry);
     check_task_count(entry, static_cast<double>(points.size() * (seeds[0].size() + seeds[1].size() + seeds[2].size())));

@@ -8,6 +8,7 @@
 #include "campaign/plan/tag.hpp"
 #include "campaign/plan/task.hpp"
 #include "core/config/simulation.hpp"
+#include "core/physics/stability.hpp"
 
 namespace phasecast::campaign {
 
@@ -25,6 +26,7 @@ struct Point : Tag {
   SimulationConfig config;
   std::string
       origin;  ///< Identifies its physics, grid and start: with a seed, a trajectory, whichever times are stored.
+  std::optional<Stability> stability;
   Resources resources;
   bool held_out = false;
   std::vector<Trajectory> trajectories;

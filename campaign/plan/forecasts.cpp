@@ -6,6 +6,7 @@
 #include <set>
 
 #include "campaign/plan/jobs.hpp"
+#include "learn/data/windows.hpp"
 
 namespace phasecast::campaign {
 namespace {
@@ -49,7 +50,10 @@ class Timetable {
   }
 
   double earliest_start() const {
-    const double earliest = test_.model->training.from.value_or(0) + (network_.input_frames - 1) * network_.interval;
+    learn::TrainingSettings training = test_.model->training;
+    if (training.from_separation && count_windows(*test_.model, *test_.point) > 0)
+      training = learn::for_alloy(training, test_.point->config);
+    const double earliest = training.from.value_or(0) + (network_.input_frames - 1) * network_.interval;
     for (const double time : stored_) {
       const bool preceded = leaps() ? time > stored_.front() : includes_time(stored_, time - network_.interval);
       if (!earlier(time, earliest) && preceded && !leaks(time)) return time;

@@ -58,6 +58,13 @@ double evaluation_seconds(const EvaluationJob& job) {
          (evaluation.to.value_or(0) - evaluation.from.value_or(0)) / 2;
 }
 
+// Against the default method at unit spacing.
+double effort(const SimulationConfig& config) {
+  const double fineness = 1 / (config.grid.spacing * config.grid.spacing);
+  if (config.stepping.method == Method::implicit) return 250;
+  return config.stepping.method == Method::euler ? 500 * fineness * fineness : fineness;
+}
+
 Task simulation_task(std::string label, const SimulationConfig& config, Resources resources) {
   const double values = static_cast<double>(config.grid.cells()) * config.model.fields();
   const double duration = config.schedule.end - config.schedule.start;
@@ -65,7 +72,7 @@ Task simulation_task(std::string label, const SimulationConfig& config, Resource
           .label = std::move(label),
           .job = resolved(config).dump(),
           .resources = resources,
-          .core_seconds = solver_start_seconds + seconds_per_cell_and_time * values * duration,
+          .core_seconds = solver_start_seconds + seconds_per_cell_and_time * effort(config) * values * duration,
           .bytes = sizeof(float) * values * static_cast<double>(config.schedule.times().size() + 2)};
 }
 

@@ -19,7 +19,7 @@ namespace {
 const std::vector<std::string_view> sweepable{"data", "start_from", "network", "training", "interval"};
 
 void check_swept_keys(const Setting& sweep) {
-  for (const auto& [key, values] : sweep.members()) {
+  for (const auto& [key, values] : swept_keys(sweep)) {
     const std::string section = key.substr(0, key.find('.'));
     if (std::ranges::find(sweepable, section) == sweepable.end()) {
       values.fail("a model's sweep has no section " + section + suggest(section, sweepable));
@@ -72,8 +72,8 @@ TrainingJob training_job(const TrainedModel& model, const Setting& settings) {
   for (const Point* point : model.points) {
     if (point->held_out) continue;
     check_fit(model, *point, settings["data"]);
-    const auto windows =
-        static_cast<double>(learn::find_windows(point->config.schedule.times(), model.network, model.training).size());
+    const auto windows = static_cast<double>(count_windows(model, *point));
+    if (windows == 0 && model.training.from_separation) continue;  // The plan and the report name such alloys.
     if (windows == 0) {
       settings["training"].fail(fmt::format("within the training times of {}, no {}", point->description(),
                                             learn::window_needs(model.network)));
@@ -85,6 +85,10 @@ TrainingJob training_job(const TrainedModel& model, const Setting& settings) {
       job.windows += windows;
       job.cells += windows * static_cast<double>(point->config.grid.cells());
     }
+  }
+  if (job.train.empty() && model.training.from_separation) {
+    settings["training"]["from"].fail(
+        "no training alloy separates early enough to give a window; see `phasecast plan`");
   }
   if (job.train.empty()) settings["data"].fail("has no training trajectory");
   return job;
@@ -193,6 +197,11 @@ std::vector<TrainedModel> plan_models(const Setting& section, const std::vector<
     std::ranges::move(variants, std::back_inserter(models));
   }
   return models;
+}
+
+std::size_t count_windows(const TrainedModel& model, const Point& point) {
+  const learn::TrainingSettings training = learn::for_alloy(model.training, point.config);
+  return learn::find_windows(point.config.schedule.times(), model.network, training).size();
 }
 
 void check_fit(const TrainedModel& model, const Point& point, const Setting& setting) {

@@ -33,6 +33,9 @@ struct TrainedModel : Tag {
 /// Reads the section `models`, and adds their training to `tasks`.
 std::vector<TrainedModel> plan_models(const Setting& section, const std::vector<Point>& points, TaskGraph& tasks);
 
+/// The training windows in each of a point's trajectories.
+std::size_t count_windows(const TrainedModel& model, const Point& point);
+
 /// Refuses, blaming `setting`, data that this model cannot read.
 void check_fit(const TrainedModel& model, const Point& point, const Setting& setting);
 

@@ -10,10 +10,14 @@
 #include <optional>
 #include <set>
 
+#include "campaign/plan/samples.hpp"
+#include "campaign/plan/tag.hpp"
 #include "campaign/plan/task.hpp"
 
 namespace phasecast::campaign {
 namespace {
+
+using Members = std::vector<std::pair<std::string, Setting>>;
 
 std::optional<double> as_number(const std::string& text) {
   double value = 0;
@@ -45,44 +49,120 @@ std::string label_of(const std::string& key, const Setting& value) {
   return fmt::format("{} {}", key.substr(key.find('.') + 1), text);
 }
 
-void check_axes(const Setting& sweep) {
+/// Keys that vary together.
+struct Axis {
+  Members keys;  ///< Each with the place where it is swept.
+  std::vector<std::vector<Setting>> rows;
+};
+
+Axis zipped(const Members& lists) {
+  Axis axis{lists, {}};
+  for (const auto& [key, list] : lists) {
+    if (list.is_map()) list.fail("expected a list of values; write a nested key with dots, such as grid.size");
+    const std::vector<Setting> values = list.items();
+    if (values.empty()) list.fail("expected a list of at least one value");
+    if (axis.rows.empty()) axis.rows.resize(values.size());
+    if (values.size() != axis.rows.size()) {
+      list.fail(fmt::format("has {} values, but is zipped with the {} of {}", values.size(), axis.rows.size(),
+                            lists.front().first));
+    }
+    for (std::size_t row = 0; row < values.size(); ++row) axis.rows[row].push_back(values[row]);
+  }
+  return axis;
+}
+
+std::vector<Axis> read_axes(const Setting& sweep) {
+  std::vector<Axis> axes;
+  for (const auto& [key, value] : sweep.members()) {
+    if (key == "zip") {
+      for (const Setting& lists : one_or_many(value)) {
+        if (lists.members().empty()) lists.fail("expected dotted keys, each with a list of the same length");
+        axes.push_back(zipped(lists.members()));
+      }
+    } else if (key == "sample") {
+      if (value.present()) axes.push_back({value["over"].members(), draw_samples(value)});
+    } else if (key != "exclude") {
+      axes.push_back(zipped({{key, value}}));
+    }
+  }
+  return axes;
+}
+
+void check_axes(const std::vector<Axis>& axes, const Setting& sweep) {
   double combinations = 1;
   std::vector<std::string> earlier;
-  for (const auto& [key, values] : sweep.members()) {
-    if (values.is_map()) values.fail("expected a list of values; write a nested key with dots, such as grid.size");
-    if (values.items().empty()) values.fail("expected a list of at least one value");
-    for (const std::string& other : earlier) {
-      if (other.starts_with(key + ".")) values.fail(fmt::format("would replace {}; list it first", other));
+  for (const Axis& axis : axes) {
+    for (const auto& [key, place] : axis.keys) {
+      for (const std::string& other : earlier) {
+        if (other == key) place.fail("is swept twice");
+        if (other.starts_with(key + ".")) place.fail(fmt::format("would replace {}; list it first", other));
+      }
+      earlier.push_back(key);
     }
-    earlier.push_back(key);
-    combinations *= static_cast<double>(values.items().size());
+    combinations *= static_cast<double>(axis.rows.size());
   }
   check_task_count(sweep, combinations);
+}
+
+std::vector<std::vector<Choice>> choices_of(const Axis& axis) {
+  std::vector<std::vector<Choice>> rows;
+  std::set<std::string> seen;
+  for (const std::vector<Setting>& values : axis.rows) {
+    std::string text;
+    rows.emplace_back();
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const std::string& key = axis.keys[i].first;
+      rows.back().push_back({key, canonical(values[i]), label_of(key, values[i])});
+      text += rows.back().back().value + '\n';
+    }
+    if (!seen.insert(text).second) values.front().fail("repeats an earlier value");
+  }
+  return rows;
+}
+
+std::vector<Variant> crossed(const std::vector<Variant>& variants, const Axis& axis) {
+  const std::vector<std::vector<Choice>> choices = choices_of(axis);
+  std::vector<Variant> product;
+  product.reserve(variants.size() * choices.size());
+  for (const Variant& variant : variants) {
+    for (std::size_t row = 0; row < choices.size(); ++row) {
+      Variant& next = product.emplace_back(variant);
+      for (std::size_t i = 0; i < axis.keys.size(); ++i)
+        next.settings = next.settings.with(axis.keys[i].first, axis.rows[row][i]);
+      next.choices.insert(next.choices.end(), choices[row].begin(), choices[row].end());
+    }
+  }
+  return product;
+}
+
+std::vector<Variant> without_excluded(std::vector<Variant> variants, const Setting& sweep) {
+  if (!sweep["exclude"].present()) return variants;
+  std::vector<Tag> tags;
+  tags.reserve(variants.size());
+  for (const Variant& variant : variants) tags.push_back({sweep.key(), "", variant.choices});
+  const std::vector<bool> excluded = matches_any(tags_of(tags), sweep["exclude"]);
+  std::vector<Variant> kept;
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    if (!excluded[i]) kept.push_back(std::move(variants[i]));
+  }
+  if (kept.empty()) sweep["exclude"].fail("leaves nothing");
+  return kept;
 }
 
 }  // namespace
 
 std::vector<Variant> expand(const Setting& base, const Setting& sweep) {
-  check_axes(sweep);
+  const std::vector<Axis> axes = read_axes(sweep);
+  check_axes(axes, sweep);
   std::vector<Variant> variants{{base, {}}};
-  for (const auto& [key, list] : sweep.members()) {
-    const std::vector<Setting> values = list.items();
-    std::vector<Choice> choices;
-    std::set<std::string> seen;
-    for (const Setting& value : values) {
-      choices.push_back({key, canonical(value), label_of(key, value)});
-      if (!seen.insert(choices.back().value).second) value.fail("repeats an earlier value");
-    }
-    std::vector<Variant> product;
-    for (const Variant& variant : variants) {
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        product.push_back({variant.settings.with(key, values[i]), variant.choices});
-        product.back().choices.push_back(choices[i]);
-      }
-    }
-    variants = std::move(product);
-  }
-  return variants;
+  for (const Axis& axis : axes) variants = crossed(variants, axis);
+  return without_excluded(std::move(variants), sweep);
+}
+
+Members swept_keys(const Setting& sweep) {
+  Members keys;
+  for (const Axis& axis : read_axes(sweep)) keys.insert(keys.end(), axis.keys.begin(), axis.keys.end());
+  return keys;
 }
 
 std::string canonical(const Setting& setting) {

@@ -22,8 +22,12 @@ struct Variant {
   std::vector<Choice> choices;
 };
 
-/// `base` with every combination of the values that `sweep` lists under dotted keys. The last key varies fastest.
+/// `base` with every combination of the values that `sweep` lists under dotted keys, the last varying fastest.
+/// Its `zip` and `sample` each vary several keys as one, and its `exclude` leaves combinations out.
 std::vector<Variant> expand(const Setting& base, const Setting& sweep);
+
+/// Every dotted key that a sweep varies, with the place where it does.
+std::vector<std::pair<std::string, Setting>> swept_keys(const Setting& sweep);
 
 /// A setting as YAML on one line, with sorted keys and numbers in their shortest form.
 std::string canonical(const Setting& setting);

@@ -81,6 +81,16 @@ std::vector<bool> matches(const std::vector<const Tag*>& tags, const Setting& fi
   return matched;
 }
 
+std::vector<bool> matches_any(const std::vector<const Tag*>& tags, const Setting& filters) {
+  std::vector<bool> any(tags.size());
+  for (const Setting& filter : one_or_many(filters)) {
+    if (filter.members().empty() || filter["name"].present()) filter.fail("expected swept keys and their values");
+    const std::vector<bool> matched = matches(tags, filter);
+    for (std::size_t i = 0; i < tags.size(); ++i) any[i] = any[i] || matched[i];
+  }
+  return any;
+}
+
 std::vector<const Tag*> select_tags(const std::vector<const Tag*>& tags, const Setting& selector) {
   std::vector<const Tag*> selected;
   std::set<const Tag*> seen;

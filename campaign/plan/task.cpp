@@ -25,13 +25,13 @@ Resources read_resources(const Setting& entry) {
           static_cast<int>(entry["threads"].integer_or(1, {.lowest = 1, .highest = 1 << 10}))};
 }
 
-fs::path Task::folder() const { return fmt::format("tasks/{}-{}", stage_names[static_cast<int>(stage)], id); }
+fs::path Task::folder() const { return fmt::format("tasks/{}-{}", stage_name(), id); }
 
 fs::path Task::product() const { return folder() / products[static_cast<int>(stage)]; }
 
 std::vector<std::string> Task::arguments(const fs::path& root) const {
   const fs::path out = stage == Stage::evaluate ? product().parent_path() : product();
-  return {std::string(stage_names[static_cast<int>(stage)]), root / job_file(), "--out", root / out};
+  return {std::string(stage_name()), root / job_file(), "--out", root / out};
 }
 
 std::string reference(const fs::path& file) { return ".." / file.lexically_relative("tasks"); }
@@ -44,6 +44,11 @@ TaskIndex TaskGraph::add(Task task, std::string_view outside_digests) {
     tasks_.push_back(std::move(task));
   }
   return entry->second;
+}
+
+std::optional<TaskIndex> TaskGraph::find(const std::string& id) const {
+  const auto entry = by_id_.find(id);
+  return entry == by_id_.end() ? std::nullopt : std::optional(entry->second);
 }
 
 std::vector<bool> TaskGraph::finished(const fs::path& root) const {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,6 +27,7 @@ struct Resources {
   int threads = 1;
 
   int cores() const { return ranks * threads; }
+  auto operator<=>(const Resources&) const = default;
 };
 
 /// Reads an entry's keys `ranks` and `threads`.
@@ -43,6 +45,9 @@ struct Task {
   double core_seconds = 0;  ///< A rough estimate, as is `bytes`.
   double bytes = 0;
   std::string id{};  ///< Given by the graph.
+
+  std::string_view stage_name() const { return stage_names[static_cast<int>(stage)]; }
+  std::string description() const { return std::string(stage_name()) + " " + label; }
 
   std::filesystem::path folder() const;
   std::filesystem::path product() const;
@@ -64,7 +69,10 @@ class TaskGraph {
   TaskIndex add(Task task, std::string_view outside_digests = {});
 
   const Task& operator[](TaskIndex index) const { return tasks_[index]; }
+  std::optional<TaskIndex> find(const std::string& id) const;
   std::size_t size() const { return tasks_.size(); }
+  auto begin() const { return tasks_.begin(); }
+  auto end() const { return tasks_.end(); }
 
   /// Whether each task's product exists in `root`.
   std::vector<bool> finished(const std::filesystem::path& root) const;

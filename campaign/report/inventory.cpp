@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "campaign/plan/alloys.hpp"
 #include "core/progress.hpp"
 
 namespace phasecast::campaign {
@@ -27,15 +28,17 @@ Table shortened(Table table) {
 }
 
 Table data_table(const Campaign& campaign) {
-  Table table{"Data", {"Simulation", "Alloy", "Grid", "Times", "Train", "Valid", "Test"}};
+  Table table{"Data", {"Simulation", "Alloy", "Grid", "Times", "Wavelength", "Separates at", "Train", "Valid", "Test"}};
   for (const Point& point : campaign.data.points) {
     const SimulationConfig& config = point.config;
+    const AlloyOutlook outlook = outlook_of(point);
     const auto count = [&](Split split) { return std::to_string(point.in(split).size()); };
     table.rows.push_back(
         row_of({point.description() + (point.held_out ? " (held out)" : ""), std::string(config.model.kind()),
                 fmt::to_string(fmt::join(std::span(config.grid.size).first(config.grid.dimensions), "×")),
-                fmt::format("{} to {}", config.schedule.save_from, config.schedule.end), count(Split::train),
-                count(Split::valid), count(Split::test)}));
+                fmt::format("{} to {}", config.schedule.save_from, config.schedule.end), outlook.wavelength,
+                outlook.separation, count(Split::train), count(Split::valid), count(Split::test)}));
+    table.rows.back().cells.front().aside = outlook.concern;
   }
   return shortened(table);
 }
@@ -52,6 +55,12 @@ Table model_table(const Results& results) {
          std::to_string(model.replicas.size()), format_duration(seconds / static_cast<double>(model.replicas.size())),
          results.campaign().tasks[model.replicas.front().task].product()}));
   }
+  return shortened(table);
+}
+
+Table warning_table(const Campaign& campaign) {
+  Table table{"Warnings", {"By linear stability"}};
+  for (const std::string& sentence : unseparated_training(campaign)) table.rows.push_back(row_of({sentence}));
   return shortened(table);
 }
 
@@ -79,15 +88,14 @@ Table cost_table(const Results& results) {
 
 std::vector<Table> missing_tasks(const Results& results) {
   Table table{"", {"Task", "State", "Cause"}};
-  for (const State state : {State::failed, State::blocked, State::waiting}) {
+  for (const State state : {State::failed, State::blocked, State::waiting, State::running}) {
     for (TaskIndex index = 0; index < results.statuses().size(); ++index) {
       if (results.statuses()[index].state != state) continue;
       const Task& task = results.campaign().tasks[index];
-      const std::string cause = state == State::blocked   ? "needs a task that failed"
-                                : state == State::waiting ? "has not run to its end"
-                                                          : results.statuses()[index].record.cause;
-      table.rows.push_back(row_of({fmt::format("{} {}", stage_names[static_cast<int>(task.stage)], task.label),
-                                   std::string(state_names[static_cast<int>(state)]), cause}));
+      const std::string cause = state == State::blocked  ? "needs a task that failed"
+                                : state == State::failed ? results.statuses()[index].record.cause
+                                                         : "has not run to its end";
+      table.rows.push_back(row_of({task.description(), std::string(state_names[static_cast<int>(state)]), cause}));
       if (state == State::failed) table.rows.back().cells.back().aside = task.log_file();
     }
   }
@@ -98,7 +106,8 @@ std::vector<Table> missing_tasks(const Results& results) {
 }
 
 std::vector<Table> inventory(const Results& results) {
-  std::vector<Table> tables{data_table(results.campaign()), model_table(results), cost_table(results)};
+  std::vector<Table> tables{warning_table(results.campaign()), data_table(results.campaign()), model_table(results),
+                            cost_table(results)};
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return tables;
 }

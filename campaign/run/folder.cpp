@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <ranges>
+#include <thread>
+
+#include "core/stopwatch.hpp"
 
 namespace phasecast::campaign {
 namespace {
@@ -10,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* marker = ".phasecast-campaign";
+constexpr const char* locked_name = "campaign";
 
 fs::path checked_root(const fs::path& root) {
   make_folder(root);
@@ -36,9 +40,19 @@ void withdraw(const fs::path& root, const fs::path& file) {
 
 }  // namespace
 
-CampaignFolder::CampaignFolder(const fs::path& root) : root_(checked_root(root)), lock_(root_ / "campaign") {
+CampaignFolder::CampaignFolder(const fs::path& root, std::chrono::seconds patience) : root_(checked_root(root)) {
+  for (const Stopwatch waited; !lock_;) {
+    try {
+      lock_.emplace(root_ / locked_name);
+    } catch (const BusyError&) {
+      if (waited.seconds() >= static_cast<double>(patience.count())) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
   if (!fs::exists(root_ / marker)) write_file(root_ / marker, "");
 }
+
+std::optional<std::string> CampaignFolder::holder(const fs::path& root) { return TaskLock::holder(root / locked_name); }
 
 void CampaignFolder::link_data_sets(const Campaign& campaign) const {
   const std::map<fs::path, TaskIndex>& wanted = campaign.data.well_files;

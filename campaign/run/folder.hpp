@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <optional>
 
 #include "campaign/plan/campaign.hpp"
 #include "core/task_lock.hpp"
@@ -10,9 +12,15 @@ namespace phasecast::campaign {
 /// The sole right to work in a campaign's folder.
 class CampaignFolder {
  public:
-  /// Creates the folder if need be. Refuses one that another driver holds, and one that is not yet
-  /// a campaign's but has files of the names that a campaign writes.
-  explicit CampaignFolder(const std::filesystem::path& root);
+  /// Creates the folder if need be. Refuses one that another driver holds for longer than `patience`, and one
+  /// that is not yet a campaign's but has files of the names that a campaign writes.
+  explicit CampaignFolder(const std::filesystem::path& root, std::chrono::seconds patience = {});
+
+  /// Who holds the folder now, as "process 12 on node3".
+  static std::optional<std::string> holder(const std::filesystem::path& root);
+
+  /// Where the folder keeps the source of the campaign that was last run or submitted in it.
+  static std::filesystem::path source_file(const std::filesystem::path& root) { return root / ".campaign.json"; }
 
   const std::filesystem::path& root() const { return root_; }
 
@@ -22,7 +30,7 @@ class CampaignFolder {
 
  private:
   std::filesystem::path root_;
-  TaskLock lock_;
+  std::optional<TaskLock> lock_;
 };
 
 }  // namespace phasecast::campaign

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "campaign/tools/sample.hpp"
@@ -14,10 +15,13 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t sampled_points = 8;
+constexpr Index most_sampled_cells = 1 << 22;
 
-bool needs_the_solvers_check(const Point& point) {
+bool needs_the_solvers_check(const Point& point, Thoroughness thoroughness) {
   const SimulationConfig& config = point.config;
-  return config.stepping.method != Method::adaptive || config.initial.composition.empty() || point.resources.ranks > 1;
+  const bool doubtful = config.stepping.method != Method::adaptive || config.initial.composition.empty();
+  return thoroughness == Thoroughness::all ? doubtful || point.resources.ranks > 1
+                                           : doubtful && config.grid.cells() <= most_sampled_cells;
 }
 
 void check_simulation(const Task& task, Resources resources) {
@@ -37,10 +41,14 @@ void check_simulation(const Task& task, Resources resources) {
 
 }  // namespace
 
-Command launch(const std::vector<std::string>& arguments, Resources resources, const fs::path& log) {
+Command launch(const std::vector<std::string>& arguments, Resources resources, const fs::path& log,
+               const std::vector<std::string>& launcher) {
   const std::string threads = std::to_string(resources.threads), ranks = std::to_string(resources.ranks);
   Command command{{}, log, {{"OMP_NUM_THREADS", threads}, {"MKL_NUM_THREADS", threads}, {"OMP_PROC_BIND", "false"}}};
-  if (resources.ranks > 1) {
+  if (resources.ranks > 1 && !launcher.empty()) {
+    command.arguments = launcher;
+    command.arguments.insert(command.arguments.end(), {"-n", ranks});
+  } else if (resources.ranks > 1) {
     // Left to bind, every mpirun would choose the same cores. On Ctrl-C it would kill its ranks before they checkpoint.
     command.arguments = {PHASECAST_MPIRUN, "--bind-to",          "none", "--oversubscribe",
                          "--host",         "localhost:" + ranks, "-n",   ranks};
@@ -56,22 +64,26 @@ Command launch(const std::vector<std::string>& arguments, Resources resources, c
   return command;
 }
 
-void check_programs(const TaskGraph& tasks) {
-  bool learns = false, launches = false;
-  for (TaskIndex task = 0; task < tasks.size(); ++task) {
-    learns |= tasks[task].stage == Stage::train;
-    launches |= tasks[task].resources.ranks > 1;
-  }
+void forget_launcher() {
+  unset_variables({"SLURM_", "PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "PMIX_SERVER_", "OMPI_COMM_WORLD_"});
+}
+
+void check_workers(const TaskGraph& tasks) {
   worker_path(Worker::solver);
-  if (learns) worker_path(Worker::learn);
-  if (launches) require_program(PHASECAST_MPIRUN, "mpirun");
+  if (std::ranges::count(tasks, Stage::train, &Task::stage) > 0) worker_path(Worker::learn);
+}
+
+void check_mpirun(const TaskGraph& tasks) {
+  if (std::ranges::any_of(tasks, [](const Task& task) { return task.resources.ranks > 1; })) {
+    require_program(PHASECAST_MPIRUN, "mpirun");
+  }
 }
 
 void check_simulations(const Campaign& campaign, const std::vector<bool>& finished, Thoroughness thoroughness) {
   std::vector<const Task*> doubtful;
   for (const Point& point : campaign.data.points) {
     const TaskIndex task = point.trajectories.front().task;
-    if (!finished[task] && needs_the_solvers_check(point)) doubtful.push_back(&campaign.tasks[task]);
+    if (!finished[task] && needs_the_solvers_check(point, thoroughness)) doubtful.push_back(&campaign.tasks[task]);
   }
   const bool all = thoroughness == Thoroughness::all;
   for (const std::size_t index : spread(doubtful.size(), all ? doubtful.size() : sampled_points)) {

@@ -8,14 +8,22 @@
 
 namespace phasecast::campaign {
 
-/// The command that runs `phasecast ARGUMENTS` with these ranks and threads on this machine.
-Command launch(const std::vector<std::string>& arguments, Resources resources, const std::filesystem::path& log);
+/// The command that runs `phasecast ARGUMENTS` with these ranks and threads. Several ranks are started by
+/// `launcher`, which is given `-n RANKS`; if it is empty, by mpirun on this machine.
+Command launch(const std::vector<std::string>& arguments, Resources resources, const std::filesystem::path& log,
+               const std::vector<std::string>& launcher = {});
 
-/// Refuses tasks whose worker or launcher this machine lacks.
-void check_programs(const TaskGraph& tasks);
+/// Keeps the srun or mpirun that started this process, if any, from claiming its children as ranks.
+void forget_launcher();
+
+/// Refuses tasks whose worker was not built.
+void check_workers(const TaskGraph& tasks);
+
+/// Refuses tasks of several ranks if the build found no mpirun.
+void check_mpirun(const TaskGraph& tasks);
 
 enum class Thoroughness {
-  sample,  ///< A few points, on one rank: quick for any campaign.
+  sample,  ///< A few small points, on one rank: quick for any campaign.
   all      ///< Every point, on its own ranks.
 };
 

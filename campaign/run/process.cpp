@@ -3,14 +3,17 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "campaign/workers.hpp"
 #include "core/files.hpp"
@@ -28,7 +31,7 @@ sigset_t held_signals() {
 }
 
 // The driver has one thread, so its child may allocate before it executes.
-[[noreturn]] void run_child(const Command& command, int log, pid_t parent) {
+[[noreturn]] void run_child(const Command& command, int output, int log, pid_t parent) {
   try {
     const sigset_t signals = held_signals();
     sigprocmask(SIG_UNBLOCK, &signals, nullptr);
@@ -36,7 +39,7 @@ sigset_t held_signals() {
     if (getppid() != parent) _exit(static_cast<int>(ExitCode::stopped));
     if (command.shielded) setpgid(0, 0);
     dup2(Descriptor("/dev/null", O_RDONLY).number(), STDIN_FILENO);
-    dup2(log, STDOUT_FILENO);
+    dup2(output, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
     flock(log, LOCK_EX);
     for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
@@ -59,15 +62,65 @@ Ending wait_with(pid_t process, int options) {
           seconds(usage.ru_utime) + seconds(usage.ru_stime)};
 }
 
+pid_t start_with(const Command& command, int output, int log) {
+  std::signal(SIGCHLD, SIG_DFL);  // If our parent ignored it, exit codes would be discarded.
+  const pid_t parent = getpid(), child = fork();
+  if (child < 0) throw Error(system_failure("start", command.arguments.front()));
+  if (child == 0) run_child(command, output, log, parent);
+  return child;
+}
+
+/// A nameless file in memory, which needs no room on any disk.
+class Transcript {
+ public:
+  Transcript() : number_(memfd_create("transcript", MFD_CLOEXEC)) {
+    if (number_ < 0) throw Error(system_failure("create", "a file in memory"));
+  }
+  ~Transcript() { close(number_); }
+  Transcript(const Transcript&) = delete;
+  Transcript& operator=(const Transcript&) = delete;
+
+  int number() const { return number_; }
+  std::string text() const { return read_file(fmt::format("/proc/self/fd/{}", number_)); }
+
+ private:
+  int number_;
+};
+
 }  // namespace
 
 pid_t start(const Command& command) {
   const Descriptor log(command.log, O_WRONLY | O_CREAT | O_APPEND);
-  std::signal(SIGCHLD, SIG_DFL);  // If our parent ignored it, exit codes would be discarded.
-  const pid_t parent = getpid(), child = fork();
-  if (child < 0) throw Error(system_failure("start", command.arguments.front()));
-  if (child == 0) run_child(command, log.number(), parent);
-  return child;
+  return start_with(command, log.number(), log.number());
+}
+
+std::string output_of(const std::vector<std::string>& arguments) {
+  const Transcript output, errors;
+  const int code = wait_for(start_with({arguments, {}}, output.number(), errors.number())).exit_code;
+  if (code == 0) return output.text();
+  std::string said = errors.text();
+  said.erase(said.find_last_not_of('\n') + 1);
+  throw Error(fmt::format("{} failed with exit code {}: {}", arguments.front(), code, said));
+}
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::filesystem::path program = std::filesystem::path(folder) / name;
+    if (access(program.c_str(), X_OK) == 0 && !std::filesystem::is_directory(program)) return program;
+  }
+  return std::nullopt;
+}
+
+void unset_variables(std::initializer_list<std::string_view> prefixes) {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    if (std::ranges::none_of(prefixes, [&](std::string_view prefix) { return variable.starts_with(prefix); })) continue;
+    names.emplace_back(variable.substr(0, variable.find('=')));
+  }
+  for (const std::string& name : names) unsetenv(name.c_str());
 }
 
 std::optional<Ending> collect_ended() {
@@ -85,7 +138,8 @@ std::string failure_cause(const std::filesystem::path& log, std::size_t skipped,
   for (std::string line; std::getline(stream, line);) {
     if (const std::size_t place = line.find(marker); place != std::string::npos)
       return line.substr(place + marker.size());
-    if (line.find_first_not_of(" -") != std::string::npos) last = line;
+    const bool aftermath = !last.empty() && (line.starts_with("srun: ") || line.starts_with("slurmstepd"));
+    if (line.find_first_not_of(" -") != std::string::npos && !aftermath) last = line;
   }
   if (exit_code > killed_by_signal)
     return fmt::format("ended by a signal: {}", strsignal(exit_code - killed_by_signal));

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,15 @@ struct Ending {
 std::optional<Ending> collect_ended();
 
 Ending wait_for(pid_t process);
+
+/// Runs a program to its end, and returns its standard output. If it fails, throws an Error with what it said.
+std::string output_of(const std::vector<std::string>& arguments);
+
+/// Where PATH has this program.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+/// Takes the variables whose names start so from the environment that children inherit.
+void unset_variables(std::initializer_list<std::string_view> prefixes);
 
 /// The line of a log, after the first `skipped` bytes, that best says why its program failed.
 std::string failure_cause(const std::filesystem::path& log, std::size_t skipped, int exit_code);

@@ -23,9 +23,10 @@ class TaskQueue {
   /// Releases the tasks that waited for this one. Those that need a failed task are never handed out.
   void finish(TaskIndex task);
 
- private:
+  /// Hands out again a task that was taken.
   void make_ready(TaskIndex task);
 
+ private:
   const TaskGraph& tasks_;
   int cores_;
   std::vector<std::vector<TaskIndex>> dependents_;

@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/task_lock.hpp"
 
 namespace phasecast::campaign {
 
 namespace fs = std::filesystem;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, attempts, wall_seconds, cpu_seconds, exit_code, cause)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Record, attempts, wall_seconds, cpu_seconds, exit_code, cause, job)
 
 namespace {
 
@@ -33,21 +35,37 @@ void write_record(const fs::path& root, const Task& task, const Record& record) 
   write_file(record_file(root, task), Json(record).dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
-std::vector<Status> survey(const TaskGraph& tasks, const fs::path& root) {
-  const std::vector<bool> finished = tasks.finished(root);
+std::vector<Status> survey(const TaskGraph& tasks, const fs::path& root,
+                           const std::function<void(TaskIndex, Status&)>& amend) {
   std::vector<Status> statuses;
   const auto hopeless = [&](TaskIndex input) {
     return statuses[input].state == State::failed || statuses[input].state == State::blocked;
   };
-  for (TaskIndex index = 0; index < tasks.size(); ++index) {
-    Record record = read_record(root, tasks[index]);
-    const State state = finished[index]                                      ? State::finished
-                        : std::ranges::any_of(tasks[index].inputs, hopeless) ? State::blocked
-                        : record.cause.empty()                               ? State::waiting
-                                                                             : State::failed;
-    statuses.push_back({state, std::move(record)});
+  for (const Task& task : tasks) {
+    const bool begun = fs::exists(root / task.folder());
+    Status status{State::waiting, begun ? read_record(root, task) : Record()};
+    if (begun && fs::exists(root / task.product())) {
+      status.state = State::finished;
+    } else if (begun && TaskLock::holder(root / task.product())) {
+      status.state = State::running;
+    } else if (std::ranges::any_of(task.inputs, hopeless)) {
+      status.state = State::blocked;
+    } else {
+      if (!status.record.cause.empty()) status.state = State::failed;
+      if (amend) amend(statuses.size(), status);
+    }
+    statuses.push_back(std::move(status));
   }
   return statuses;
+}
+
+ExitCode exit_code_of(const std::vector<Status>& statuses) {
+  std::set<ExitCode> codes;
+  for (const Status& status : statuses) {
+    if (status.state == State::failed) codes.insert(static_cast<ExitCode>(status.record.exit_code));
+  }
+  return codes == std::set{ExitCode::bad_input} || codes == std::set{ExitCode::diverged} ? *codes.begin()
+                                                                                         : ExitCode::failure;
 }
 
 }  // namespace phasecast::campaign

@@ -103,7 +103,8 @@ Setting parse_settings(const std::string& text, const std::string& source, const
   return parse(text, Converter({source, folder}, true));
 }
 
-Setting apply_overrides(Setting settings, const std::vector<std::string>& assignments) {
+Setting apply_overrides(Setting settings, const std::vector<std::string>& assignments,
+                        const std::filesystem::path& folder) {
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos || equals + 1 == assignment.size()) {
@@ -111,12 +112,12 @@ Setting apply_overrides(Setting settings, const std::vector<std::string>& assign
     }
     const std::string key = assignment.substr(0, equals);
     if (std::ranges::count(key, '.') > most_depth) throw InputError(fmt::format("--set {}: too many parts", key));
-    settings = settings.with(key, parse(assignment.substr(equals + 1), Converter({"--set", "."}, false)));
+    settings = settings.with(key, parse(assignment.substr(equals + 1), Converter({"--set", folder}, false)));
   }
   return settings;
 }
 
-Setting load_settings(const std::filesystem::path& file, const std::vector<std::string>& assignments) {
+std::string read_settings_text(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   std::string text;
   for (std::string block(1 << 16, '\0'); stream && text.size() <= most_bytes;) {
@@ -126,7 +127,12 @@ Setting load_settings(const std::filesystem::path& file, const std::vector<std::
   if (text.size() > most_bytes)
     throw InputError(fmt::format("{}: larger than {} MiB", file.string(), most_bytes >> 20));
   if (!stream.eof()) throw InputError(fmt::format("{}: cannot be read: {}", file.string(), std::strerror(errno)));
-  return apply_overrides(parse_settings(text, file.string(), file.parent_path() / "."), assignments);
+  return text;
+}
+
+Setting load_settings(const std::filesystem::path& file, const std::vector<std::string>& assignments) {
+  return apply_overrides(parse_settings(read_settings_text(file), file.string(), file.parent_path() / "."),
+                         assignments);
 }
 
 }  // namespace phasecast

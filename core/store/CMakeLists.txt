@@ -11,7 +11,7 @@ phasecast_library(checksum NUMERICS SOURCES checksum.cpp)
 
 # Reading. It never needs MPI to be started.
 phasecast_library(store
-  SOURCES data_set.cpp hdf5.cpp npy.cpp shard.cpp
+  SOURCES data_set.cpp hdf5.cpp npy.cpp shard.cpp start_digest.cpp
   PUBLIC phasecast::analysis
   PRIVATE phasecast::checksum phasecast::yaml ${hdf5})
 

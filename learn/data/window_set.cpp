@@ -15,6 +15,10 @@ namespace {
 
 [[noreturn]] void refuse_no_windows(const Shard& shard, const NetworkSettings& network,
                                     const TrainingSettings& training) {
+  if (training.from_separation && training.from > shard.times().back()) {
+    throw InputError(fmt::format("{}: training.from is separation, but this alloy does not separate by its end, t = {}",
+                                 shard.path().string(), shard.times().back()));
+  }
   throw InputError(fmt::format("{}: no {}{}; it has {} frames, from t = {} to {}", shard.path().string(),
                                window_needs(network),
                                training.from || training.to ? " between training.from and to" : "", shard.frames(),
@@ -58,8 +62,9 @@ WindowSet index_windows(const Communicator& world, const Paths& shards, const En
     for (std::size_t number = 0; number < shards.size(); ++number) {
       const Shard shard(shards[number]);
       encoding.check(shard.config(), shard.path());
-      const std::vector<Window> windows = find_windows(shard.times(), network, training);
-      if (windows.empty()) refuse_no_windows(shard, network, training);
+      const TrainingSettings own = for_alloy(training, shard.config());
+      const std::vector<Window> windows = find_windows(shard.times(), network, own);
+      if (windows.empty()) refuse_no_windows(shard, network, own);
       if (reader(number) == world.rank()) {
         set.digests[number] = frames_digest(shard, leaps ? std::vector<Window>{filled(windows.front())} : windows);
       }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/config/schedule.hpp"
+#include "core/physics/stability.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -40,6 +41,12 @@ std::pair<std::size_t, std::size_t> leap_targets(std::span<const double> times, 
   const auto is_within = [&](double stored) { return !earlier(times[start] + network.longest, stored); };
   return {std::max(start + 1, first_from(times, times[start] + network.shortest)),
           std::ranges::partition_point(times, is_within) - times.begin()};
+}
+
+TrainingSettings for_alloy(TrainingSettings training, const SimulationConfig& config) {
+  if (!training.from_separation) return training;
+  if (const std::optional<Stability> stability = linear_stability(config)) training.from = stability->separation_time;
+  return training;
 }
 
 std::vector<Window> find_windows(std::span<const double> times, const NetworkSettings& network,

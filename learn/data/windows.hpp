@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/config/simulation.hpp"
 #include "learn/settings.hpp"
 
 namespace phasecast::learn {
@@ -11,6 +12,10 @@ namespace phasecast::learn {
 /// Frame numbers in one shard: the inputs, oldest first, then the target. For a leap network: the start, then the
 /// last frame that training may use.
 using Window = std::vector<std::size_t>;
+
+/// With `from: separation` turned into this alloy's time, which is infinite if it never separates. A start from
+/// a file or a formula counts as separated.
+TrainingSettings for_alloy(TrainingSettings training, const SimulationConfig& config);
 
 /// The windows whose frames are all among the rising `times`, an interval or a leap apart. They start at the
 /// first stored time in the training's range, and every `every` after it.

@@ -5,7 +5,7 @@
 
 #include "core/analysis/measures.hpp"
 #include "core/error.hpp"
-#include "learn/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace phasecast::learn {
 

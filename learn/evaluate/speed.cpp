@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "core/analysis/measures.hpp"
+#include "core/stopwatch.hpp"
 #include "learn/evaluate/resample.hpp"
 #include "learn/evaluate/scores.hpp"
 #include "learn/hybrid/hybrid.hpp"
-#include "learn/stopwatch.hpp"
 
 namespace phasecast::learn {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/measures.hpp"
-#include "learn/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace phasecast::learn {
 namespace {

@@ -7,13 +7,13 @@
 
 #include "core/analysis/measures.hpp"
 #include "core/progress.hpp"
+#include "core/stopwatch.hpp"
 #include "core/store/write_shard.hpp"
 #include "learn/evaluate/settings.hpp"
 #include "learn/forecast/ensemble.hpp"
 #include "learn/forecast/start.hpp"
 #include "learn/hybrid/hybrid.hpp"
 #include "learn/models/shipped.hpp"
-#include "learn/stopwatch.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -129,7 +129,8 @@ std::string describe(const ForecastOptions& options, const Start& start, const J
 void forecast_leaps(const ForecastOptions& options) {
   const Stopwatch stopwatch;
   const std::vector<Member> members = read_members(options);
-  const HybridSettings settings{choose_leap(options, members), options.tolerance.value_or(default_hybrid_tolerance), options.leap.has_value()};
+  const HybridSettings settings{choose_leap(options, members), options.tolerance.value_or(default_hybrid_tolerance),
+                                options.leap.has_value()};
   Start start = read_start(options, members.front().model);
   const double save_every = options.save_every.value_or(settings.longest);
   check_length(start, options.duration, settings.longest, "leaps");

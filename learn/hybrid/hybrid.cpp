@@ -7,7 +7,7 @@
 #include <map>
 
 #include "core/analysis/measures.hpp"
-#include "learn/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace phasecast::learn {
 namespace {

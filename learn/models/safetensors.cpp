@@ -8,6 +8,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "core/digest.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 
@@ -38,6 +39,15 @@ Array read_array(std::istream& stream, const std::string& name, const Json& entr
   return array;
 }
 
+// Only checkpoints have one: models are for Python to edit, too.
+std::string checksum_of(const Safetensors& contents) {
+  std::string parts = Json(contents.metadata).dump();
+  for (const auto& [name, array] : contents.arrays) {
+    parts += name + digest({reinterpret_cast<const char*>(array.values.data()), array.values.size() * sizeof(float)});
+  }
+  return digest(parts);
+}
+
 Safetensors parse(std::istream& stream, std::uint64_t file_bytes) {
   std::uint64_t header_bytes = 0;
   stream.read(reinterpret_cast<char*>(&header_bytes), sizeof header_bytes);
@@ -55,6 +65,9 @@ Safetensors parse(std::istream& stream, std::uint64_t file_bytes) {
       contents.arrays[name] = read_array(stream, name, entry, data_start, file_bytes - data_start);
     }
   }
+  if (const auto stored = contents.metadata.extract("checksum")) {
+    require(stored.mapped() == checksum_of(contents), "it does not match its checksum");
+  }
   return contents;
 }
 
@@ -62,6 +75,7 @@ Safetensors parse(std::istream& stream, std::uint64_t file_bytes) {
 
 void write_safetensors(const std::filesystem::path& file, const Safetensors& contents) {
   Json header{{"__metadata__", contents.metadata}};
+  if (file.extension() == ".checkpoint") header["__metadata__"]["checksum"] = checksum_of(contents);
   std::size_t offset = 0;
   for (const auto& [name, array] : contents.arrays) {
     const std::size_t begin = std::exchange(offset, offset + array.values.size() * sizeof(float));

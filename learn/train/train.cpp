@@ -4,8 +4,8 @@
 
 #include "core/progress.hpp"
 #include "core/stop_request.hpp"
+#include "core/stopwatch.hpp"
 #include "core/task_lock.hpp"
-#include "learn/stopwatch.hpp"
 #include "learn/train/trainer.hpp"
 
 namespace phasecast::learn {

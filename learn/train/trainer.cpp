@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "learn/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace phasecast::learn {
 

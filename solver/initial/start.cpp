@@ -9,7 +9,6 @@
 #include <numbers>
 #include <regex>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
 #include "core/store/npy.hpp"
 #include "core/store/shard.hpp"
@@ -102,12 +101,6 @@ std::vector<double> initial_fields(const SimulationConfig& config, const Block& 
   if (config.initial.noise > 0) add_noise(values, config.grid, block, config.initial.noise, config.initial.seed);
   check_compositions(config, block, values);
   return values;
-}
-
-std::string start_digest(const InitialConfig& initial) {
-  if (!initial.at) return initial.file.empty() ? "" : file_digest(initial.file);
-  const Shard shard(initial.file);
-  return shard.frame_digest(shard.frame_at(*initial.at));
 }
 
 }  // namespace phasecast

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/config/simulation.hpp"
@@ -10,8 +9,5 @@ namespace phasecast {
 /// A block of the first state, as [field][x][y][z]. Throws an InputError if its file or formula is
 /// faulty, or gives compositions that the model cannot have.
 std::vector<double> initial_fields(const SimulationConfig& config, const Block& block);
-
-/// Identifies the field that `initial.file` holds; empty for other starts.
-std::string start_digest(const InitialConfig& initial);
 
 }  // namespace phasecast

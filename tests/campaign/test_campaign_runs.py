@@ -189,15 +189,19 @@ def test_a_failure_stops_only_what_needs_it_and_is_reported(phasecast, tmp_path)
     run = Run(phasecast, tmp_path, SLOW + SMALL.replace("data:\n", ""))
     quick = "data.alloys.sweep={grid.size: [[8, 8]]}"
     driver = run.start("--cores", 1, "--set", quick)
-    worker = int(Path(f"/proc/{driver.pid}/task/{driver.pid}/children").read_text())
-    os.kill(worker, signal.SIGKILL)
+    killed = set()
+    while len(killed) < 3:  # A crash is tried again, twice.
+        assert driver.poll() is None
+        for worker in set(Path(f"/proc/{driver.pid}/task/{driver.pid}/children").read_text().split()) - killed:
+            os.kill(int(worker), signal.SIGKILL)
+            killed.add(worker)
     assert driver.wait(300) == 1
     states = [(task["state"], task["cause"]) for task in run.tasks()]
     assert states == [("failed", "ended by a signal: Killed"), ("blocked", "")] + [("finished", "")] * 4
     assert "2 of 6 tasks are not finished" in (run.out / "report.html").read_text()
 
     run("--set", quick)
-    assert [task["attempts"] for task in run.tasks()] == ["2"] + ["1"] * 5
+    assert [task["attempts"] for task in run.tasks()] == ["4"] + ["1"] * 5
     assert "Missing results" not in (run.out / "report.html").read_text()
 
 

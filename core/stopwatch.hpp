@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace phasecast::learn {
+namespace phasecast {
 
 class Stopwatch {
  public:
@@ -13,4 +13,4 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace phasecast::learn
+}  // namespace phasecast
