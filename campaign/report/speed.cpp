@@ -82,8 +82,7 @@ Chart speed_chart(const Results& results, const Study& study, const Case& test, 
               metric == study.metrics.front() ? study.bound : std::nullopt};
   std::set<double> times;
   for (const Predictor predictor : methods) {
-    Series series{predictor_label(predictor), Predictor::model,
-                  chart.series.size()};
+    Series series{predictor_label(predictor), Predictor::model, chart.series.size()};
     for (const Entrant& entrant : entrants(results, test, predictor)) {
       if (const auto error = entrant[metric])
         series.points[*times.insert(entrant.mean(Metric::seconds)).first] = *error;

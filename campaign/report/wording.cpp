@@ -47,8 +47,8 @@ std::string metric_label(Metric metric) {
 }
 
 std::string predictor_label(Predictor predictor) {
-  static const std::vector<std::string_view> labels{"Forecaster",  "Persistence", "Linear extrapolation",   "Truth",
-                                                    "Hybrid", "Solver",      "Solver on coarser grids"};
+  static const std::vector<std::string_view> labels{"Forecaster", "Persistence", "Linear extrapolation",   "Truth",
+                                                    "Hybrid",     "Solver",      "Solver on coarser grids"};
   return std::string(name_of(predictor, labels));
 }
 
