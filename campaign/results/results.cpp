@@ -98,7 +98,8 @@ class Gatherer {
       // Times that were scored only for a picture would weigh on one seed alone.
       if (!predictor || !metric || !includes_time(test_.times, time)) continue;
       add({*predictor, *metric, run.seed, static_cast<std::size_t>(file.number("trajectory")), time,
-           file.number("value"), space == std::string::npos ? std::nullopt : std::optional(std::atof(&method[space]))});
+           file.number("value"),
+           space == std::string::npos ? std::nullopt : std::optional(std::stod(method.substr(space)))});
     }
   }
 

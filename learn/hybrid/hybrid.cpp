@@ -36,7 +36,9 @@ Hybrid::Hybrid(const Communicator& alone, const ModelFile& model, const std::fil
                                   : std::min(first_share * model.network.interval, settings.longest)),
       outside_(validity_.against(config, start)),
       owed_(probe_) {
-  if (!validity_.against_physics(config) && !validity_.against_means(means_)) network_.emplace(model, file, config);
+  if (!validity_.against_physics(config) && !validity_.against_means(means_)) {
+    network_ = std::make_unique<LeapNetwork>(model, file, config);
+  }
   now_ = outside_ ? begin(start, config, 0) : begin(start, config_, first_step_share * probe_);
 }
 
@@ -70,7 +72,8 @@ void Hybrid::leave_to_solver(double duration) {
 }
 
 Verdict Hybrid::attempt(double length, std::optional<Frame>& known, Json& record) {
-  const Frame whole = known ? *std::exchange(known, std::nullopt) : network_->leap(now_.frame, length, means_);
+  const Frame whole = known ? std::move(*known) : network_->leap(now_.frame, length, means_);
+  known.reset();
   known = network_->leap(now_.frame, length / 2, means_);
   const Frame halves = network_->leap(*known, length / 2, means_);
   const double disagreement = mean_squared_error(whole.values, halves.values);

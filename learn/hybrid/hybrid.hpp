@@ -55,8 +55,8 @@ class Hybrid final : public Course {
   double least_;   ///< The shortest leap that is worth its checks.
   double stride_;  ///< The most that the next leap and its probe may cover.
 
-  std::optional<LeapNetwork> network_;  ///< None if the alloy is outside the model's validity.
-  std::optional<std::string> outside_;  ///< Why the start was.
+  std::unique_ptr<LeapNetwork> network_;  ///< None if the alloy is outside the model's validity.
+  std::optional<std::string> outside_;    ///< Why the start was.
   Position now_;
   double time_ = 0;
   double owed_ = 0;   ///< To the solver, before the next leap.
