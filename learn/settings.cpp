@@ -57,7 +57,7 @@ NetworkSettings default_leap() {
   return {.kind = Kind::leap,
           .filters = {64, 64, 64},
           .input_frames = 1,
-          .interval = 200,
+          .interval = 100,
           .representation = Representation::compositions};
 }
 
@@ -70,8 +70,8 @@ void read_levels(const Setting& section, NetworkSettings& network) {
     section["filters"].fail("a leap network's filters must be multiples of 32");
   }
   if (network.blocks.size() != network.filters.size()) {
-    network.blocks.assign(network.filters.size(), 2);
-    network.blocks.front() = 1;
+    network.blocks.assign(network.filters.size(), 1);
+    network.blocks.front() = 2;
   }
   network.blocks = per_level(section["blocks"], network.blocks, 16);
   if (network.blocks.size() != network.filters.size()) {

@@ -2,8 +2,11 @@
 
 #include "core/geometry.hpp"
 
-// SiLU of (1 + gain) value + offset on one image, [pixel][channel], with a multiple of 32 channels.
-// `modulation` holds each channel's gain, then each one's offset.
+// The nonlinearity of a leap network, on one image, [pixel][channel], with a multiple of 32 channels.
+//
+// Each pixel is divided by about its root mean square, and each channel becomes (1 + gain) value + offset. With a and b
+// the two halves of the channels, the result is a b, then SiLU(b). The products suit moving interfaces, whose change
+// is a speed times a slope. `modulation` holds each channel's gain, then each one's offset.
 namespace phasecast::learn {
 
 /// `output` may be `input`.

@@ -83,7 +83,7 @@ Features describe(const Frame& frame, const Model& physics, const Grid& grid, bo
 
 std::vector<float> steering(const NetworkSettings& network, const Model& physics, double duration) {
   const auto length = static_cast<float>(std::log10(duration / 200));
-  std::vector<float> values{1};
+  std::vector<float> values{3};  // Above 1, so that these few weights learn faster than the kernels.
   while (std::ssize(values) < powers) values.push_back(values.back() * length);
   for (const std::string& condition : network.conditions) {
     const std::size_t first = values.size();

@@ -33,7 +33,7 @@ Leap::Leap(const NetworkSettings& network, const Model& physics, const Grid& gri
       bounds_(Bounds::of(physics)),
       order_(rising_order(physics, means)),
       mean_shares_(order_(means)),
-      stride_(static_cast<float>(0.5 * duration / (duration + 500))),
+      stride_(static_cast<float>(2 * duration / (duration + 500))),
       steering_(learn::steering(network, physics, duration)),
       features_(describe(order_(from), physics, grid, network.potential)) {
   for (double& mean : mean_shares_) mean = (mean - bounds_.floor) / bounds_.span;

@@ -45,7 +45,7 @@ class UNet {
   /// All convolutions are periodic and have no bias. `layers` has:
   ///   convolve(image, kernel)
   ///   add_convolved(sum, image, kernel)
-  ///   activate(image, steering): SiLU of (1 + gain) image + offset, which are linear in the leap's steering
+  ///   activate(image, steering): see activation.hpp; its gains and offsets are linear in the leap's steering
   ///   shrink(image): means of 2x2 pixels
   ///   add_enlarged(sum, image): each pixel added to 2x2
   template <class Layers, class Image>

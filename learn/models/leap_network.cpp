@@ -13,6 +13,9 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
+/// Keeps a frame that hardly changes from outweighing the rest.
+constexpr double least_change = 1e-4;
+
 const float* sample_in(const at::Tensor& tensor, Index sample) {
   return tensor.const_data_ptr<float>() + sample * (tensor.numel() / tensor.size(0));
 }
@@ -21,7 +24,7 @@ float* sample_out(const at::Tensor& tensor, Index sample) {
   return tensor.mutable_data_ptr<float>() + sample * (tensor.numel() / tensor.size(0));
 }
 
-/// One pass each way, where LibTorch's own operations would make seven.
+/// One pass each way, where LibTorch's own operations would make a dozen.
 struct Activation : torch::autograd::Function<Activation> {
   static at::Tensor forward(AutogradContext* context, const at::Tensor& input, const at::Tensor& modulation) {
     context->save_for_backward({input, modulation});
@@ -124,9 +127,9 @@ class LeapNetwork final : public Network {
     for (Index i = 0; i < std::ssize(leaps); ++i) {
       const std::vector<Frame>& truth = rollouts[i].chain->frames;
       const double share = 1 / static_cast<double>(truth.size() - 1);
-      const double change = mean_squared_error(truth[step - 1].values, truth[step].values) + 1e-4;
+      const double change = mean_squared_error(truth[step - 1].values, truth[step].values) + least_change;
       rollouts[i].latest = leaps[i].finish(sample_in(output, i));
-      leaps[i].differentiate(truth[step], share / std::pow(change, 0.5), sample_out(gradient, i));
+      leaps[i].differentiate(truth[step], share / std::sqrt(change), sample_out(gradient, i));
       total.squared_errors += share * mean_squared_error(rollouts[i].latest.values, truth[step].values);
     }
     total.objective = total.objective.add(output.mul(gradient).sum());

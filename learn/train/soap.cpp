@@ -43,7 +43,9 @@ at::Tensor Eigenbasis::restore(const at::Tensor& step) const {
 
 void Eigenbasis::refresh(const at::Tensor& mean, const at::Tensor& variance) {
   for (const auto& [covariance, basis] : axes_) {
-    const at::Tensor vectors = std::get<1>(at::linalg_eigh(covariance.to(at::kDouble))).to(at::kFloat);
+    // If the training diverges, the next loss says so more clearly than the eigensolver would.
+    const at::Tensor vectors =
+        std::get<1>(at::linalg_eigh(covariance.nan_to_num(0, 0, 0).to(at::kDouble))).to(at::kFloat);
     const at::Tensor overlap = basis.t().mm(vectors);
     mean.copy_(turn(mean, overlap));
     variance.copy_(turn(variance, overlap.square()));

@@ -54,7 +54,9 @@ def simulate(program, folder, size, seeds):
             "time": {"save_from": FIRST, "save_every": EVERY, "end": 2500},
         }
         (folder / "job.yaml").write_text(json.dumps(settings))
-        subprocess.run([program, "simulate", folder / "job.yaml", "--out", folder / f"{seed}.h5", "--quiet"], check=True)
+        subprocess.run(
+            [program, "simulate", folder / "job.yaml", "--out", folder / f"{seed}.h5", "--quiet"], check=True
+        )
     return sorted(folder.glob("*.h5"))
 
 
@@ -120,8 +122,13 @@ def main():
         truth = torch.stack([frames(shard) for shard in shards])
 
         def report(label, forecasts):
-            errors = np.array([mse_loss(f, at(truth, START + lead)).item() for lead, f in zip(LEADS, forecasts, strict=True)])
-            print(f"{label}: " + ", ".join(f"{e:.3g} at +{lead}" for lead, e in zip(LEADS, errors, strict=True)), flush=True)
+            errors = np.array(
+                [mse_loss(f, at(truth, START + lead)).item() for lead, f in zip(LEADS, forecasts, strict=True)]
+            )
+            print(
+                f"{label}: " + ", ".join(f"{e:.3g} at +{lead}" for lead, e in zip(LEADS, errors, strict=True)),
+                flush=True,
+            )
             return errors
 
         report("persistence", [at(truth, START)] * len(LEADS))

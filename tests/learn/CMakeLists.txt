@@ -1,5 +1,7 @@
 phasecast_test(reducer_test RANKS 1 2 3 4 SOURCES reducer_test.cpp PRIVATE phasecast::reducer)
 
+phasecast_test(leap_test SOURCES leap_test.cpp PRIVATE phasecast::analysis phasecast::leap phasecast::yaml)
+
 if(NOT TARGET phasecast-learn)
   return()
 endif()
@@ -8,6 +10,7 @@ phasecast_test(learn_test SOURCES data_test.cpp settings_test.cpp winograd_test.
   PRIVATE phasecast::kernels phasecast::learn phasecast::yaml)
 phasecast_test_program(network_probe SOURCES network_probe.cpp PRIVATE phasecast::learn)
 phasecast_pytest(test_networks.py)
+phasecast_pytest(test_leap_network.py)
 phasecast_pytest(test_training.py)
 phasecast_pytest(test_evaluation.py)
 phasecast_pytest(test_forecasts.py)
