@@ -135,6 +135,7 @@ void submit(const Options& options) {
   const Planned planned(options);
   const Campaign& campaign = planned.campaign;
   slurm::check_folder_name(fs::weakly_canonical(fs::absolute(options.out)));
+  forget_launcher();
   const slurm::Site site = read_site(options);
   check_workers(campaign.tasks);
   check_gnuplot();

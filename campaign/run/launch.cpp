@@ -65,7 +65,8 @@ Command launch(const std::vector<std::string>& arguments, Resources resources, c
 }
 
 void forget_launcher() {
-  unset_variables({"SLURM_", "PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "PMIX_SERVER_", "OMPI_COMM_WORLD_"});
+  unset_variables({"SLURM_", "PMI_", "PMIX_RANK", "PMIX_NAMESPACE", "PMIX_SERVER_", "OMPI_COMM_WORLD_"},
+                  {"SLURM_CONF", "SLURM_CLUSTERS", "SLURM_JWT", "SLURM_MPI_TYPE"});
 }
 
 void check_workers(const TaskGraph& tasks) {

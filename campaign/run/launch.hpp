@@ -13,7 +13,7 @@ namespace phasecast::campaign {
 Command launch(const std::vector<std::string>& arguments, Resources resources, const std::filesystem::path& log,
                const std::vector<std::string>& launcher = {});
 
-/// Keeps the srun or mpirun that started this process, if any, from claiming its children as ranks.
+/// Keeps the job, srun or mpirun that started this process, if any, from claiming its children and their jobs.
 void forget_launcher();
 
 /// Refuses tasks whose worker was not built.

@@ -113,11 +113,12 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
   return std::nullopt;
 }
 
-void unset_variables(std::initializer_list<std::string_view> prefixes) {
+void unset_variables(std::initializer_list<std::string_view> prefixes, std::initializer_list<std::string_view> kept) {
   std::vector<std::string> names;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
-    if (std::ranges::none_of(prefixes, [&](std::string_view prefix) { return variable.starts_with(prefix); })) continue;
+    const auto starts = [&](std::string_view prefix) { return variable.starts_with(prefix); };
+    if (std::ranges::none_of(prefixes, starts) || std::ranges::any_of(kept, starts)) continue;
     names.emplace_back(variable.substr(0, variable.find('=')));
   }
   for (const std::string& name : names) unsetenv(name.c_str());
@@ -141,7 +142,7 @@ std::string failure_cause(const std::filesystem::path& log, std::size_t skipped,
     const bool aftermath = !last.empty() && (line.starts_with("srun: ") || line.starts_with("slurmstepd"));
     if (line.find_first_not_of(" -") != std::string::npos && !aftermath) last = line;
   }
-  if (exit_code > killed_by_signal)
+  if (exit_code > killed_by_signal && exit_code <= killed_by_signal + SIGRTMAX)
     return fmt::format("ended by a signal: {}", strsignal(exit_code - killed_by_signal));
   return fmt::format("exit code {}{}{}", exit_code, last.empty() ? "" : ": ", last);
 }

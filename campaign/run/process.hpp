@@ -41,8 +41,9 @@ std::string output_of(const std::vector<std::string>& arguments);
 /// Where PATH has this program.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
-/// Takes the variables whose names start so from the environment that children inherit.
-void unset_variables(std::initializer_list<std::string_view> prefixes);
+/// Takes the variables whose names start so from the environment that children inherit, but for those `kept`.
+void unset_variables(std::initializer_list<std::string_view> prefixes,
+                     std::initializer_list<std::string_view> kept = {});
 
 /// The line of a log, after the first `skipped` bytes, that best says why its program failed.
 std::string failure_cause(const std::filesystem::path& log, std::size_t skipped, int exit_code);

@@ -147,7 +147,9 @@ std::string job_script(const Submission& submission, const Batch& batch, const S
 std::string submission_script(const Submission& submission, const std::vector<Batch>& batches) {
   std::string text = fmt::format(
       "#!/bin/bash\n# Submits a PhaseCast campaign's job arrays, each to start when those that it needs have ended.\n"
-      "set -euo pipefail\ncd {}\ntouch {}\n\n",
+      "set -euo pipefail\ncd {0}\n"
+      "[[ ! -e {1} ]] || {{ echo 'already submitted; phasecast submit adds what is missing' >&2; exit 2; }}\n"
+      "touch {1}\n\n",
       shell_word(submission.folder()), submission.submitted().filename().string());
   for (const Batch& batch : batches) {
     std::vector<std::string> after(batch.after_arrays.begin(), batch.after_arrays.end());

@@ -96,8 +96,7 @@ class SiteReader {
     if (key("launcher").present()) job.launcher = read_launcher(key("launcher"));
     if (ask_slurm_ && !(key("cores_per_node").present() && key("time").present())) fit_partition(job);
     job.cores_per_node = count_or(key("cores_per_node"), job.cores_per_node);
-    job.cores_per_pack = count_or(key("cores_per_pack"), std::min(job.cores_per_pack, job.cores_per_node),
-                                  {.lowest = 1, .highest = static_cast<double>(job.cores_per_node)});
+    job.cores_per_pack = std::min(count_or(key("cores_per_pack"), job.cores_per_pack), job.cores_per_node);
     job.gpus_per_node =
         count_or(stage == "train" ? key("gpus_per_node") : own["gpus_per_node"], 0, {.lowest = 0, .highest = 1024});
     if (key("time").present()) job.seconds = read_time(key("time"));

@@ -1,5 +1,6 @@
 # The private cluster that slurm/test-cluster starts, with bootstrap's OpenMPI.
 launcher: [srun, --mpi=pmix]
+cores_per_pack: 2
 pack_seconds: 0   # Spread even a tiny campaign over both nodes.
 environment:
   # UCX joins the two nodes over loopback. OpenMPI's own TCP transport would listen on every address.

@@ -54,3 +54,13 @@ def test_a_damaged_shard_is_named_and_simulated_again(campaign):
     assert f"{folder}/trajectory.h5 is damaged" in damaged("run").stderr
     assert [task["attempts"] for task in damaged.tasks() if task["stage"] == "simulate"] == ["2", "1", "1"]
     damaged.assert_same_as(undisturbed)
+
+
+def test_a_job_that_is_requeued_with_nothing_to_show_gives_up(campaign):
+    one = campaign({"data": {"alloys": SMALL}})
+    one("submit", "--dry-run", env={"PATH": ""})
+    job = [one.program, "job", one.out / "slurm/1/simulate.tasks", "--cores=1", "--warned"]
+    restarted = {f"SLURM_{name}": "0" for name in ("ARRAY_JOB_ID", "ARRAY_TASK_ID", "JOB_NODELIST", "RESTART_COUNT")}
+    starts = [subprocess.run(job, env=restarted, capture_output=True, text=True) for _ in range(6)]
+    assert [start.returncode for start in starts] == [75] * 5 + [1]
+    assert "5 starts in a row saved no work" in starts[-1].stderr
