@@ -1,7 +1,9 @@
 #include "learn/leap/softmax.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <xsimd/xsimd.hpp>
 
 #include "core/geometry.hpp"
@@ -44,17 +46,23 @@ struct Planes {
 
 /// The shift of all logits that changes the sum of the shares by the sum of `change(cell)`, to first order.
 template <class Shares, class Change>
-Pair shift_for(Index cells, const Shares& shares, const Change& change) {
-  double aa = 0, ab = 0, bb = 0, a = 0, b = 0;
-#pragma omp simd reduction(+ : aa, ab, bb, a, b)
-  for (Index cell = 0; cell < cells; ++cell) {
-    aa += Response::at(shares(cell)).aa;
-    ab += Response::at(shares(cell)).ab;
-    bb += Response::at(shares(cell)).bb;
-    a += change(cell).a;
-    b += change(cell).b;
+Pair shift_for(Index cells, const Shares shares, const Change change) {
+  // One set of sums for each of some cells in a row lets the compiler work on vectors.
+  constexpr Index run = 64;
+  std::array<double, run> aa{}, ab{}, bb{}, a{}, b{};
+  for (Index first = 0; first < cells; first += run) {
+    for (Index i = 0, count = std::min(run, cells - first); i < count; ++i) {
+      const Response response = Response::at(shares(first + i));
+      const Pair wanted = change(first + i);
+      aa[i] += response.aa;
+      ab[i] += response.ab;
+      bb[i] += response.bb;
+      a[i] += wanted.a;
+      b[i] += wanted.b;
+    }
   }
-  return Response{aa, ab, bb}.solve({a, b});
+  const auto sum = [](const auto& terms) { return std::accumulate(terms.begin(), terms.end(), 0.0); };
+  return Response{sum(aa), sum(ab), sum(bb)}.solve({sum(a), sum(b)});
 }
 
 void exponentiate(std::span<float> values) {
@@ -86,7 +94,6 @@ void normalise(const Planes<Fields, float> weights, const Pair means) {
     factor = {factor.a * std::exp(damping * shift.a), factor.b * std::exp(damping * shift.b)};
   }
   const auto shares = shares_with(length <= 1e-5 ? factor : Pair{NAN, NAN});
-#pragma omp simd
   for (Index cell = 0; cell < weights.cells; ++cell) weights.set(cell, shares(cell));
 }
 
@@ -95,7 +102,6 @@ void pull_back(const Planes<Fields, const float> shares, const Planes<Fields, fl
   const Pair shift = shift_for(
       shares.cells, [=](Index cell) { return shares.get(cell); },
       [=](Index cell) { return Response::at(shares.get(cell)).times(gradient.get(cell)); });
-#pragma omp simd
   for (Index cell = 0; cell < shares.cells; ++cell) {
     gradient.set(
         cell, Response::at(shares.get(cell)).times({gradient.get(cell).a - shift.a, gradient.get(cell).b - shift.b}));
