@@ -8,8 +8,6 @@
 namespace phasecast::learn {
 namespace {
 
-constexpr double default_leap_count = 5;
-
 Leaper make_leaper(const ModelFile& model, const std::filesystem::path& file, const SimulationConfig& config) {
   try {
     return {model.network, model.weights, config.model, config.grid};
@@ -43,8 +41,9 @@ Frame Leaping::at(double lead) {
 Json Leaping::counts() const { return {{"network_frames", network_.calls()}, {"network_seconds", network_.seconds()}}; }
 
 double default_leap(const ModelFile& model, double duration) {
-  return std::clamp(std::max(model.network.interval, duration / default_leap_count), model.validity.shortest,
-                    model.validity.longest);
+  // Past some 50 intervals no forecast follows each domain, and fewer leaps serve as well for their statistics.
+  const double interval = model.network.interval, leaps = duration < 50 * interval ? 10 : 5;
+  return std::clamp(std::max(interval, duration / leaps), model.validity.shortest, model.validity.longest);
 }
 
 }  // namespace phasecast::learn

@@ -156,9 +156,9 @@ std::string describe_hybrid(const Json& counts) {
   std::string text;
   if (counts.contains("outside"))
     text = fmt::format("the solver began, since {}\n", counts["outside"].get<std::string>());
-  text += fmt::format("network: {:.0f}% of the time, in {} accepted leaps; {:.3g} s\n", 100 * leapt / (leapt + solved),
-                      verdicts["accepted"], counts.at("network_seconds").get<double>());
-  text += fmt::format("solver:  {:.0f}% of the time; {:.3g} s\n", 100 * solved / (leapt + solved),
+  text += fmt::format("network: {:.0f}% of the simulated time, in {} accepted leaps; {:.3g} s\n",
+                      100 * leapt / (leapt + solved), verdicts["accepted"], counts.at("network_seconds").get<double>());
+  text += fmt::format("solver:  {:.0f}% of the simulated time; {:.3g} s\n", 100 * solved / (leapt + solved),
                       counts.at("solver_seconds").get<double>());
   std::vector<std::string> rejected;
   for (const auto& [verdict, cause] : causes) {

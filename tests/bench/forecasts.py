@@ -218,11 +218,22 @@ class Bench:
         header = ["Alloy", "Bad leaps accepted", "Good leaps rejected", "Worst accepted", "MSE at +2000", "Unchecked"]
         table(f"The hybrid's checks at 128x128. A bad leap has an MSE above {GOOD_ENOUGH:.0e}", header, rows())
 
+    def train_seeds(self):
+        """Three small binary models, in a minute each."""
+        times = {"end": 7000, "save_from": 600, "save_every": 50}
+        simulation = {"model": {"kind": "binary"}, "grid": {"size": [64, 64]}, "time": times}
+        model = {"data": "alloy", "network": {"kind": "leap", "filters": [64, 64]}, "training": {"updates": 4000}}
+        file = self.settings_file(
+            {
+                "data": {"alloy": {"simulation": simulation, "split": {"train": 64}}},
+                "models": {"member": {**model, "seeds": 3}},
+            }
+        )
+        subprocess.run([PROGRAM, "run", file, "--out", file.with_suffix(""), "--cores", "1"], check=True)
+        return sorted(file.with_suffix("").glob("tasks/train-*/model.safetensors"))
+
     def ensemble(self):
-        models = self.options.ensemble
-        if not models:
-            print("\nNo --ensemble was given, so no spread is measured.")
-            return
+        models = self.options.ensemble or self.train_seeds()
 
         def rows():
             truths = self.truths(Alloy(self.options.ensemble_alloy), 128)
@@ -251,8 +262,8 @@ def main():
     parser.add_argument("parts", nargs="*", choices=parts, help="by default all")
     parser.add_argument("--binary", default="binary", help="a model in place of the shipped one")
     parser.add_argument("--ternary", default="ternary", help="likewise")
-    parser.add_argument("--ensemble", nargs="+", metavar="MODEL", help="several seeds of one model")
-    parser.add_argument("--ensemble-alloy", default="ternary", choices=["binary", "ternary"])
+    parser.add_argument("--ensemble", nargs="+", metavar="MODEL", help="seeds of one model; by default it trains three")
+    parser.add_argument("--ensemble-alloy", default="binary", choices=["binary", "ternary"])
     parser.add_argument("--seeds", type=int, default=8, help="trajectories at 128x128")
     parser.add_argument("--large-seeds", type=int, default=2, help="trajectories at 512x512")
     parser.add_argument("--rounds", type=int, default=1, help="timed runs, of which the quickest counts")

@@ -180,7 +180,7 @@ def test_the_hybrid_shortens_its_leaps_to_meet_its_tolerance(forecast, truth):
         assert counts["attempts"][1]["length"] == counts["attempts"][0]["length"] / 2
         assert counts["network_time"] == pytest.approx(sum(attempt["length"] for attempt in accepted))
         assert counts["network_time"] + counts["solver_time"] == pytest.approx(800)
-        assert f"network: {counts['network_time'] / 8:.0f}% of the time" in said
+        assert f"network: {counts['network_time'] / 8:.0f}% of the simulated time" in said
         assert bool(accepted) == (tolerance > 1e-9)
         assert abs(frames(out)[1400].mean() - frames(truth)[600].mean()) < 1e-7
         errors.append(mse(frames(out)[1400], frames(truth)[1400]))
