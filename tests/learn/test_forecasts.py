@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from learning import frames, rows, sets
 
-NETWORK = {"kind": "leap", "filters": [32, 32], "shortest": 50, "longest": 800}
+NETWORK = {"kind": "leap", "filters": [32, 32], "interval": 200, "shortest": 50, "longest": 800}
 BINARY = {"model__kind": "binary", "initial__noise": 0.01}
 
 
@@ -163,7 +163,7 @@ def test_the_solver_brings_an_early_or_sharp_start_within_reach(forecast, truth,
     out = forecast(800, "--hybrid", "--tolerance", 1e-2, at=0)[0]
     assert provenance(out, "counts")["attempts"][0]["lead"] > 100
     assert provenance(out, "counts")["network_time"] > 300
-    assert mse(frames(out)[800], frames(truth)[800]) < mse(frames(truth)[600], frames(truth)[800])
+    assert mse(frames(out)[800], frames(truth)[800]) < mse(frames(truth)[200], frames(truth)[800]) / 3
 
     np.save(tmp_path / "sharp.npy", frames(truth)[600][0].round())
     assert "too sharp" in forecast(400, source=tmp_path / "sharp.npy", code=2)[1]
