@@ -23,6 +23,7 @@ inline constexpr std::array worker_commands{
     WorkerCommand{"train", Worker::learn, "Train one model; also under mpirun or srun"},
     WorkerCommand{"evaluate", Worker::learn, "Score a model beside persistence and linear extrapolation"},
     WorkerCommand{"forecast", Worker::forecast, "Advance a field with a trained model"},
+    WorkerCommand{"self-test", Worker::learn, "Check and time training across GPUs or cores; under mpirun or srun"},
 };
 
 std::filesystem::path driver_path();

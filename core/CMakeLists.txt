@@ -11,13 +11,14 @@ phasecast_library(core
     progress.cpp
     stop_request.cpp
     task_lock.cpp
+    watchdog.cpp
     config/schedule.cpp
     config/setting.cpp
     config/simulation.cpp
     physics/model.cpp
     physics/stability.cpp
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE indicators::indicators PkgConfig::xxhash)
+  PRIVATE indicators::indicators PkgConfig::xxhash Threads::Threads)
 
 phasecast_library(mpi
   SOURCES mpi/communicator.cpp mpi/run_ranks.cpp

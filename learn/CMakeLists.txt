@@ -1,5 +1,6 @@
 # What a campaign needs to plan and to score, with or without LibTorch.
-phasecast_library(learn_settings SOURCES settings.cpp data/windows.cpp evaluate/settings.cpp PUBLIC phasecast::core)
+phasecast_library(learn_settings SOURCES settings.cpp data/sampler.cpp data/windows.cpp evaluate/settings.cpp
+  PUBLIC phasecast::core)
 phasecast_library(learn_metrics NUMERICS SOURCES metrics.cpp data/encoding.cpp PUBLIC phasecast::analysis)
 
 find_package(xsimd REQUIRED)
@@ -53,35 +54,52 @@ foreach(model IN LISTS shipped_models)
 endforeach()
 install(FILES ${shipped_models} DESTINATION share/phasecast/models)
 
-# Needs neither HDF5, yaml-cpp nor LibTorch.
-phasecast_library(reducer SOURCES train/mpi_reducer.cpp PUBLIC phasecast::mpi)
-
 # TorchConfig.cmake warns unless it finds a profiler that is already inside the library.
 set(kineto_LIBRARY torch)
 find_package(Torch ${PHASECAST_OPTIONAL})
+include(train/reducers.cmake)
 if(NOT Torch_FOUND)
   message(STATUS "No LibTorch: building without train, evaluate and the recurrent models")
   return()
 endif()
 
-# The only files that include LibTorch.
+# For tests: an imported target is known only in the folder that found it.
+add_library(phasecast_torch INTERFACE)
+target_link_libraries(phasecast_torch INTERFACE torch)
+
+# The only files that include LibTorch, but for gpu/gpu.cpp.
 phasecast_library(networks
   SOURCES
+    models/autocast.cpp
     models/forecaster.cpp
     models/layers.cpp
     models/leap_network.cpp
     models/recurrent.cpp
     models/runtime.cpp
+    train/gradients.cpp
     train/optimiser.cpp
     train/soap.cpp
-  PUBLIC phasecast::leap phasecast::mpi
+  PUBLIC phasecast::leap phasecast::reducer
   PRIVATE phasecast::kernels phasecast::learn_metrics torch)
 target_precompile_headers(phasecast_networks PRIVATE models/libtorch.hpp)
+
+phasecast_library(devices SOURCES train/choose_device.cpp PUBLIC phasecast::networks)
+if(TARGET phasecast_nccl)
+  target_sources(phasecast_devices PRIVATE gpu/gpu.cpp)
+  target_link_libraries(phasecast_devices PRIVATE phasecast::nccl torch)
+else()
+  target_sources(phasecast_devices PRIVATE gpu/no_gpu.cpp)
+  set_source_files_properties(gpu/no_gpu.cpp PROPERTIES
+    COMPILE_DEFINITIONS "PHASECAST_GPU_LACKS=\"$<IF:$<TARGET_EXISTS:torch_cuda>,NCCL,a LibTorch with CUDA>\"")
+endif()
+
+phasecast_library(self_test
+  SOURCES self_test/exercise.cpp self_test/self_test.cpp
+  PUBLIC phasecast::devices phasecast::learn_metrics)
 
 phasecast_library(learn
   SOURCES
     data/loader.cpp
-    data/sampler.cpp
     data/splits.cpp
     evaluate/evaluate.cpp
     evaluate/predictors.cpp
@@ -95,7 +113,7 @@ phasecast_library(learn
     train/job.cpp
     train/train.cpp
     train/trainer.cpp
-  PUBLIC phasecast::forecast phasecast::networks phasecast::reducer
+  PUBLIC phasecast::devices phasecast::forecast
   PRIVATE phasecast::yaml Threads::Threads)
 
-phasecast_program(phasecast-learn SOURCES main.cpp PRIVATE phasecast::learn phasecast::yaml)
+phasecast_program(phasecast-learn SOURCES main.cpp PRIVATE phasecast::learn phasecast::self_test phasecast::yaml)

@@ -7,11 +7,8 @@
 #include "learn/evaluate/settings.hpp"
 
 namespace phasecast::learn {
-namespace {
 
-/// CLI::Range lets "nan" through.
-CLI::Validator number_from(double lowest) {
-  constexpr double highest = 1e15;
+CLI::Validator number_from(double lowest, double highest) {
   const auto check = [=](const std::string& text) {
     const double value = std::strtod(text.c_str(), nullptr);
     return value >= lowest && value <= highest
@@ -20,8 +17,6 @@ CLI::Validator number_from(double lowest) {
   };
   return {check, ""};
 }
-
-}  // namespace
 
 CLI::App& add_forecast(CLI::App& app, ForecastOptions& options) {
   const CLI::Validator length = number_from(1e-12);

@@ -9,6 +9,9 @@
 
 namespace phasecast::learn {
 
+/// CLI::Range lets "nan" through.
+CLI::Validator number_from(double lowest, double highest = 1e15);
+
 /// Adds the command `forecast`, whose parsing fills `options`.
 CLI::App& add_forecast(CLI::App& app, ForecastOptions& options);
 

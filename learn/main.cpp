@@ -4,21 +4,16 @@
 #include "learn/command_line.hpp"
 #include "learn/evaluate/evaluate.hpp"
 #include "learn/forecast/recurrent.hpp"
+#include "learn/given_text.hpp"
 #include "learn/models/adopt.hpp"
 #include "learn/models/runtime.hpp"
+#include "learn/self_test/self_test.hpp"
 #include "learn/train/train.hpp"
 
 namespace phasecast::learn {
 namespace {
 
 using Command = std::function<void(const Communicator&)>;
-
-/// A path from the command line as a setting, without passing it through YAML.
-Setting::NodePointer path_node(const std::string& option, const std::string& path) {
-  const auto origin = std::make_shared<const Setting::Origin>(option, ".");
-  return std::make_shared<const Setting::Node>(
-      Setting::Node{.kind = Setting::Kind::scalar, .text = path, .origin = origin});
-}
 
 /// An optional file of settings, and the options that override it.
 struct JobOptions {
@@ -37,7 +32,7 @@ struct JobOptions {
     world.together([&] {
       result = file.empty() ? Setting() : load_settings(file);
       Setting::Node list{.kind = Setting::Kind::list};
-      for (const std::string& path : data) list.children.emplace_back("", path_node("--data", path));
+      for (const std::string& path : data) list.children.emplace_back("", given_text("--data", path));
       if (!data.empty()) result = result.with("data", Setting(std::make_shared<const Setting::Node>(list)));
       result = apply_overrides(result, assignments);
     });
@@ -45,10 +40,16 @@ struct JobOptions {
   }
 };
 
+void add_timeout(CLI::App& command, double& seconds) {
+  command.add_option("--timeout", seconds, "Seconds without progress after which several ranks give up")
+      ->check(number_from(1, 1e6))
+      ->capture_default_str();
+}
+
 Command add_train(CLI::App& command) {
   const auto job = std::make_shared<JobOptions>();
   const auto options = std::make_shared<TrainOptions>();
-  job->add_to(command, "network, training, data and start_from",
+  job->add_to(command, "network, training, data, start_from, device and precision",
               "Shards or folders; of a data set, its train and valid splits");
   command.add_option("--out", options->out, "The model to write")->type_name("FILE.safetensors")->required();
   command.add_option("--checkpoint-every", options->checkpoint_seconds, "Seconds between checkpoints")
@@ -57,6 +58,7 @@ Command add_train(CLI::App& command) {
   command.add_option("--cache-mb", options->cache_megabytes, "MiB of frames that each rank may keep")
       ->check(CLI::Range(0.0, 1e9).description(""))
       ->capture_default_str();
+  add_timeout(command, options->timeout_seconds);
   command.add_flag("--quiet", options->quiet, "Print only errors");
   command.footer(R"(Omitted keys take the paper's values. The same command resumes a stopped training.
 
@@ -71,6 +73,31 @@ Example:
     } else {
       train(world, settings, *options);
     }
+  };
+}
+
+Command add_self_test(CLI::App& command) {
+  const auto options = std::make_shared<SelfTestOptions>();
+  const auto keys = std::make_shared<std::map<std::string, std::string>>();
+  command.add_option("--device", (*keys)["device"], "auto, cpu or gpu");
+  command.add_option("--precision", (*keys)["precision"], "On a GPU, mixed or float32");
+  const auto add_count = [&](const char* name, int& value, const char* help, int least, int most) {
+    command.add_option(name, value, help)->check(CLI::Range(least, most).description(""))->capture_default_str();
+  };
+  add_count("--batch", options->batch, "Windows for each rank", 1, 1024);
+  add_count("--size", options->size, "Cells along each side of the grid", 16, 1024);
+  add_count("--updates", options->updates, "Updates in each timing", 1, 1 << 20);
+  add_timeout(command, options->timeout_seconds);
+  command.footer(R"(It reads and writes no files, and exits 1 if a check fails.
+
+Example:
+  srun --mpi=pmix phasecast self-test --device gpu)");
+  return [=](const Communicator& world) {
+    Setting settings;
+    for (const auto& [key, text] : *keys) {
+      if (!text.empty()) settings = settings.with(key, Setting(given_text("--" + key, text)));
+    }
+    self_test(world, read_device_wish(world, settings), *options);
   };
 }
 
@@ -92,7 +119,7 @@ Example:
   return [=](const Communicator& world) {
     listen_for_stop();
     Setting settings = options->settings(world);
-    if (!options->model.empty()) settings = settings.with("model", Setting(path_node("--model", options->model)));
+    if (!options->model.empty()) settings = settings.with("model", Setting(given_text("--model", options->model)));
     evaluate(world, settings, options->out, options->quiet);
   };
 }
@@ -109,6 +136,7 @@ int run(int argc, char** argv) {
   const std::map<std::string, Command> commands{
       {"train", add_train(*app.add_subcommand("train", "Train one model; also under mpirun or srun"))},
       {"evaluate", add_evaluate(*app.add_subcommand("evaluate", "Score a model beside the trivial forecasts"))},
+      {"self-test", add_self_test(*app.add_subcommand("self-test", "Check and time training on these ranks"))},
       {"forecast", add_recurrent_forecast(app)}};
   if (const std::optional<int> code = parse(app, argc, argv)) return *code;
   return run_ranks([&](const Communicator& world) {

@@ -26,11 +26,10 @@ phasecast_library(recorder
     recorder.cpp
     shard_writer.cpp
     skeleton.cpp
-    watchdog.cpp
     write_shard.cpp
     xdmf.cpp
   PUBLIC phasecast::mpi phasecast::store
-  PRIVATE phasecast::checksum Threads::Threads ${hdf5})
+  PRIVATE phasecast::checksum ${hdf5})
 set_source_files_properties(skeleton.cpp PROPERTIES COMPILE_DEFINITIONS PHASECAST_VERSION="${PROJECT_VERSION}")
 
 # HighFive would log each handle that cannot be closed after an error that we report.

@@ -63,7 +63,8 @@ struct CollectiveFile::Handles {
 CollectiveFile::CollectiveFile(const Communicator& world, std::filesystem::path file, const Grid& grid, int fields)
     : world_(world), file_(std::move(file)), grid_(grid) {
   const bool parallel = world.size() > 1;
-  if (parallel) watchdog_ = std::make_unique<Watchdog>("writing " + file_.string(), patience(grid));
+  if (parallel)
+    watchdog_ = std::make_unique<Watchdog>("writing " + file_.string() + "; is the disk full or gone?", patience(grid));
   writing([&] {
     HighFive::FileAccessProps access = shard_format();
     align_chunks(access, grid);

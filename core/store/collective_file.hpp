@@ -10,7 +10,7 @@
 
 #include "core/geometry.hpp"
 #include "core/mpi/communicator.hpp"
-#include "core/store/watchdog.hpp"
+#include "core/watchdog.hpp"
 
 namespace phasecast {
 

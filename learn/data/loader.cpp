@@ -7,21 +7,22 @@ constexpr std::size_t most_open_shards = 128;
 
 }  // namespace
 
-Loader::Loader(const Encoding& encoding, std::size_t cache_bytes)
-    : encoding_(encoding), shards_(most_open_shards), frames_(cache_bytes) {}
+Loader::Loader(const Encoding& encoding, std::size_t cache_bytes, Staging staging)
+    : encoding_(encoding), staging_(staging), shards_(most_open_shards), frames_(cache_bytes) {}
 
-Batch Loader::load(const WindowSet& set, const Selection& selection, std::int64_t epoch) {
+StagedBatch Loader::load(const WindowSet& set, const Selection& selection, std::int64_t epoch) {
   if (prefetched_.valid()) {
-    Batch batch = prefetched_.get();
+    StagedBatch batch = prefetched_.get();
     if (prefetching_ == std::tuple(&set, selection, epoch)) return batch;
   }
-  return read(set, selection, epoch);
+  return staging_(read(set, selection, epoch));
 }
 
 void Loader::prefetch(const WindowSet& set, const Selection& selection, std::int64_t epoch) {
   prefetched_ = {};  // Waits: only one thread may use the caches.
   prefetching_ = {&set, selection, epoch};
-  prefetched_ = std::async(std::launch::async, [this, &set, selection, epoch] { return read(set, selection, epoch); });
+  prefetched_ =
+      std::async(std::launch::async, [this, &set, selection, epoch] { return staging_(read(set, selection, epoch)); });
 }
 
 const Pixels& Loader::frame(const WindowSet& set, std::size_t shard, std::size_t number) {

@@ -37,12 +37,12 @@ std::unique_ptr<Network> make_network(const NetworkSettings& settings, int chann
 
 }  // namespace
 
-at::Tensor borrow(const std::vector<float>& values, at::IntArrayRef shape) {
+at::Tensor borrow(std::span<const float> values, at::IntArrayRef shape) {
   return at::from_blob(const_cast<float*>(values.data()), shape);
 }
 
 Array to_array(const at::Tensor& tensor) {
-  const at::Tensor dense = tensor.detach().contiguous();
+  const at::Tensor dense = tensor.detach().cpu().contiguous();
   const float* values = dense.const_data_ptr<float>();
   return {dense.sizes().vec(), {values, values + dense.numel()}};
 }
@@ -61,6 +61,11 @@ at::Tensor Network::declare(std::string name, at::IntArrayRef shape, double fan_
   const auto format = shape.size() == 4 ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
   weights_.push_back({{std::move(name), at::empty(shape, at::kFloat, format)}, fan_in, fan_out, std::move(offsets)});
   return weights_.back().tensor;
+}
+
+Frames Network::upload(const Batch& batch) const {
+  const auto flat = [&](const std::vector<float>& values) { return borrow(values, {std::ssize(values)}).to(device()); };
+  return {flat(batch.inputs), flat(batch.targets)};
 }
 
 Forecaster::Forecaster(const NetworkSettings& settings, int channels, std::int64_t seed)
@@ -83,7 +88,7 @@ std::vector<float> Forecaster::predict(const Batch& batch) const {
 
 double Forecaster::loss(const Batch& batch) const {
   const c10::NoGradGuard no_gradients;
-  return batch.samples == 0 ? 0 : network_->loss(batch).squared_errors;
+  return batch.samples == 0 ? 0 : network_->loss(batch, network_->upload(batch)).squared_errors.item<double>();
 }
 
 Arrays Forecaster::weights() const {

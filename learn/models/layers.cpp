@@ -3,6 +3,7 @@
 #include <ATen/Parallel.h>
 #include <torch/csrc/autograd/custom_function.h>
 
+#include "learn/leap/activation.hpp"
 #include "learn/models/winograd.hpp"
 
 namespace phasecast::learn {
@@ -48,6 +49,30 @@ struct WinogradConvolution : torch::autograd::Function<WinogradConvolution> {
   }
 };
 
+/// One pass each way, where LibTorch's own operations would make a dozen.
+struct Activation : torch::autograd::Function<Activation> {
+  static at::Tensor forward(AutogradContext* context, const at::Tensor& input, const at::Tensor& modulation) {
+    context->save_for_backward({input, modulation});
+    at::Tensor output = uninitialised(input.sizes());
+    for (Index i = 0; i < input.size(0); ++i) {
+      activate(input.size(2) * input.size(3), input.size(1), sample_in(input, i), sample_in(modulation, i),
+               sample_out(output, i));
+    }
+    return output;
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& gradients) {
+    const variable_list saved = context->get_saved_variables();
+    const at::Tensor &input = saved[0], &modulation = saved[1], gradient = gradients[0].contiguous(channels_last);
+    variable_list results{uninitialised(input.sizes()), at::empty(modulation.sizes())};
+    for (Index i = 0; i < input.size(0); ++i) {
+      activation_gradients(input.size(2) * input.size(3), input.size(1), sample_in(input, i), sample_in(modulation, i),
+                           sample_in(gradient, i), sample_out(results[0], i), sample_out(results[1], i));
+    }
+    return results;
+  }
+};
+
 }  // namespace
 
 at::Tensor uninitialised(at::IntArrayRef shape) { return at::empty(shape, at::kFloat, channels_last); }
@@ -59,13 +84,27 @@ at::Tensor Convolution::operator()(const at::Tensor& input) const {
     return WinogradConvolution::apply(input.contiguous(channels_last), weight.contiguous(channels_last), bias,
                                       periodic);
   }
-  const Index margin = weight.size(2) / 2, extra = transposed ? 1 : 0;
+  const Index margin = weight.size(2) / 2;
   if (periodic) {
     const at::Tensor padded = at::_pad_circular(input, {margin, margin, margin, margin}).contiguous(channels_last);
-    return at::convolution(padded, weight, bias, {1, 1}, {0, 0}, {1, 1}, false, {0, 0}, 1);
+    return at::conv2d(padded, weight, bias);
   }
-  return at::convolution(input, weight, bias, {1 + extra, 1 + extra}, {margin, margin}, {1, 1}, transposed,
-                         {extra, extra}, 1);
+  if (transposed) return at::conv_transpose2d(input, weight, bias, /*stride=*/2, margin, /*output_padding=*/1);
+  return at::conv2d(input, weight, bias, /*stride=*/1, margin);
+}
+
+at::Tensor activation(const at::Tensor& image, const at::Tensor& modulation) {
+  return image.is_cpu() ? Activation::apply(image.contiguous(channels_last), modulation)
+                        : composed_activation(image, modulation);
+}
+
+at::Tensor composed_activation(const at::Tensor& image, const at::Tensor& modulation) {
+  const at::Tensor pixels = image.permute({0, 2, 3, 1});
+  const at::Tensor normalised = pixels.mul(pixels.square().mean(3, /*keepdim=*/true).add(0.1).rsqrt());
+  const std::vector<at::Tensor> gains_and_offsets = modulation.view({image.size(0), 1, 1, -1}).chunk(2, 3);
+  const std::vector<at::Tensor> halves =
+      gains_and_offsets[1].addcmul(normalised, gains_and_offsets[0].add(1)).chunk(2, 3);
+  return at::cat({halves[0].mul(halves[1]), at::silu(halves[1])}, 3).permute({0, 3, 1, 2});
 }
 
 }  // namespace phasecast::learn

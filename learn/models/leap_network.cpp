@@ -1,8 +1,5 @@
-#include <torch/csrc/autograd/custom_function.h>
-
 #include "core/analysis/measures.hpp"
 #include "learn/data/encoding.hpp"
-#include "learn/leap/activation.hpp"
 #include "learn/leap/unet.hpp"
 #include "learn/models/layers.hpp"
 #include "learn/models/network.hpp"
@@ -10,43 +7,8 @@
 namespace phasecast::learn {
 namespace {
 
-using torch::autograd::AutogradContext;
-using torch::autograd::variable_list;
-
 /// Keeps a frame that hardly changes from outweighing the rest.
 constexpr double least_change = 1e-4;
-
-const float* sample_in(const at::Tensor& tensor, Index sample) {
-  return tensor.const_data_ptr<float>() + sample * (tensor.numel() / tensor.size(0));
-}
-
-float* sample_out(const at::Tensor& tensor, Index sample) {
-  return tensor.mutable_data_ptr<float>() + sample * (tensor.numel() / tensor.size(0));
-}
-
-/// One pass each way, where LibTorch's own operations would make a dozen.
-struct Activation : torch::autograd::Function<Activation> {
-  static at::Tensor forward(AutogradContext* context, const at::Tensor& input, const at::Tensor& modulation) {
-    context->save_for_backward({input, modulation});
-    at::Tensor output = uninitialised(input.sizes());
-    for (Index i = 0; i < input.size(0); ++i) {
-      activate(input.size(2) * input.size(3), input.size(1), sample_in(input, i), sample_in(modulation, i),
-               sample_out(output, i));
-    }
-    return output;
-  }
-
-  static variable_list backward(AutogradContext* context, const variable_list& gradients) {
-    const variable_list saved = context->get_saved_variables();
-    const at::Tensor &input = saved[0], &modulation = saved[1], gradient = gradients[0].contiguous(channels_last);
-    variable_list results{uninitialised(input.sizes()), at::empty(modulation.sizes())};
-    for (Index i = 0; i < input.size(0); ++i) {
-      activation_gradients(input.size(2) * input.size(3), input.size(1), sample_in(input, i), sample_in(modulation, i),
-                           sample_in(gradient, i), sample_out(results[0], i), sample_out(results[1], i));
-    }
-    return results;
-  }
-};
 
 struct Operations {
   at::Tensor steering;
@@ -60,7 +22,7 @@ struct Operations {
   }
 
   at::Tensor activate(const at::Tensor& image, const at::Tensor& matrix) const {
-    return Activation::apply(image.contiguous(channels_last), steering.mm(matrix.t()));
+    return activation(image, steering.mm(matrix.t()));
   }
 
   static at::Tensor shrink(const at::Tensor& image) { return at::avg_pool2d(image, {2, 2}); }
@@ -84,12 +46,12 @@ class LeapNetwork final : public Network {
   }
 
   // Each leap starts from the forecast before it, but no gradient passes from one to the other.
-  Loss loss(const Batch& batch) const override {
+  Loss loss(const Batch& batch, const Frames& /*frames*/) const override {
     std::vector<Rollout> rollouts;
     for (const Chain& chain : batch.chains) {
       rollouts.push_back({&chain, chain.frames.front(), mean_composition(chain.frames.front())});
     }
-    Loss total{at::zeros({}), 0};
+    Loss total{at::zeros({}, device()), at::zeros({}, at::kDouble)};
     for (std::size_t step = 1; !rollouts.empty(); ++step) {
       advance(rollouts, step, total);
       std::erase_if(rollouts, [&](const Rollout& rollout) { return rollout.chain->frames.size() == step + 1; });
@@ -112,7 +74,7 @@ class LeapNetwork final : public Network {
       leaps[i].write_input(sample_out(input, i));
       std::ranges::copy(leaps[i].steering(), sample_out(steering, i));
     }
-    return unet_(Operations{steering}, input).contiguous(channels_last);
+    return unet_(Operations{steering.to(device())}, input.to(device())).contiguous(channels_last);
   }
 
   /// The objective is each leap's root mean squared error over that of persistence, so that short leaps count too.
@@ -123,16 +85,18 @@ class LeapNetwork final : public Network {
       leaps.emplace_back(settings_, chain->physics, chain->grid, latest, chain->times[step] - chain->times[step - 1],
                          means);
     }
-    const at::Tensor output = run(leaps), gradient = uninitialised(output.sizes());
+    // A leap's ends are host code, wherever the U-Net runs.
+    const at::Tensor result = run(leaps), output = result.detach().cpu(), gradient = uninitialised(output.sizes());
+    double& squared_errors = *total.squared_errors.mutable_data_ptr<double>();
     for (Index i = 0; i < std::ssize(leaps); ++i) {
       const std::vector<Frame>& truth = rollouts[i].chain->frames;
       const double share = 1 / static_cast<double>(truth.size() - 1);
       const double change = mean_squared_error(truth[step - 1].values, truth[step].values) + least_change;
       rollouts[i].latest = leaps[i].finish(sample_in(output, i));
       leaps[i].differentiate(truth[step], share / std::sqrt(change), sample_out(gradient, i));
-      total.squared_errors += share * mean_squared_error(rollouts[i].latest.values, truth[step].values);
+      squared_errors += share * mean_squared_error(rollouts[i].latest.values, truth[step].values);
     }
-    total.objective = total.objective.add(output.mul(gradient).sum());
+    total.objective = total.objective.add(result.mul(gradient.to(device())).sum());
   }
 
   NetworkSettings settings_;

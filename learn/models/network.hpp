@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,8 +26,13 @@ struct Weight : NamedTensor {
 
 /// Of a batch.
 struct Loss {
-  at::Tensor objective;   ///< Its gradient is the sum of those that the windows' trainings descend.
-  double squared_errors;  ///< The sum of each window's mean squared error.
+  at::Tensor objective;       ///< Its gradient is the sum of those that the windows' trainings descend.
+  at::Tensor squared_errors;  ///< The sum of each window's mean squared error.
+};
+
+/// A batch's `inputs` and `targets`, flat, on the network's device.
+struct Frames {
+  at::Tensor inputs, targets;
 };
 
 /// What a new kind of model implements. Tensors are [sample][channel][x][y], stored channels last.
@@ -37,9 +43,16 @@ class Network {
   /// The frame after the batch's inputs.
   virtual at::Tensor forecast(const Batch& batch) const = 0;
 
-  virtual Loss loss(const Batch& batch) const = 0;
+  /// A recurrent network takes only its shape from `batch`, and never waits for the device, so it can be recorded.
+  virtual Loss loss(const Batch& batch, const Frames& frames) const = 0;
 
   const std::vector<Weight>& weights() const { return weights_; }
+
+  /// Where the weights are.
+  at::Device device() const { return weights_.front().tensor.device(); }
+
+  /// On the host, views.
+  Frames upload(const Batch& batch) const;
 
  protected:
   at::Tensor declare(std::string name, at::IntArrayRef shape, double fan_in, double fan_out,
@@ -56,7 +69,7 @@ std::unique_ptr<Network> make_recurrent_network(const NetworkSettings& settings,
 std::unique_ptr<Network> make_leap_network(const NetworkSettings& settings, int fields);
 
 /// A view of `values`.
-at::Tensor borrow(const std::vector<float>& values, at::IntArrayRef shape);
+at::Tensor borrow(std::span<const float> values, at::IntArrayRef shape);
 
 Array to_array(const at::Tensor& tensor);
 

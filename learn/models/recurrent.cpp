@@ -75,18 +75,18 @@ class RecurrentNetwork final : public Network {
   }
 
   at::Tensor forecast(const Batch& batch) const override {
-    return forward(view(batch.inputs, batch.size), batch.samples);
+    return forward(view(upload(batch).inputs, batch.size), batch.samples);
   }
 
-  Loss loss(const Batch& batch) const override {
-    const at::Tensor sum = at::mse_loss(forecast(batch), view(batch.targets, batch.size)).mul(batch.samples);
-    return {sum, sum.item<double>()};
+  Loss loss(const Batch& batch, const Frames& frames) const override {
+    const at::Tensor next = forward(view(frames.inputs, batch.size), batch.samples);
+    const at::Tensor sum = at::mse_loss(next, view(frames.targets, batch.size)).mul(batch.samples);
+    return {sum, sum.detach()};
   }
 
  private:
-  at::Tensor view(const std::vector<float>& images, const Extents& size) const {
-    const Index count = std::ssize(images) / (volume(size) * channels_);
-    return borrow(images, {count, size[0], size[1], channels_}).permute({0, 3, 1, 2});
+  at::Tensor view(const at::Tensor& images, const Extents& size) const {
+    return images.view({-1, size[0], size[1], channels_}).permute({0, 3, 1, 2});
   }
 
   /// `frames` holds every sample's first frame, then every sample's second, and so on.
@@ -106,7 +106,7 @@ class RecurrentNetwork final : public Network {
     for (const int axis : {2, 3}) {
       if (features.size(axis) != frames.size(axis)) features = features.narrow(axis, 0, frames.size(axis));
     }
-    return features.sigmoid();
+    return features.to(at::kFloat).sigmoid();  // Under autocast, bf16 would round the result to 1 part in 256.
   }
 
   std::vector<at::Tensor> unroll(const RecurrentLayer& recurrent, const at::Tensor& sequence, Index samples) const {

@@ -68,7 +68,7 @@ TrainingJob read_training_job(const Communicator& world, const Setting& settings
   TrainingJob job;
   ModelFile& model = job.start;
   world.together([&] {
-    settings.allow({"network", "training", "data", "start_from"});
+    settings.allow({"network", "training", "data", "start_from", "device", "precision"});
     find_data(settings["data"], job);
     model = settings["start_from"].present() ? earlier_model(settings, job) : fresh_model(settings, job);
     check_something_trains(settings["training"]["freeze"], job);

@@ -1,10 +1,9 @@
 #include "learn/train/optimiser.hpp"
 
-#include <torch/csrc/autograd/autograd.h>
-
 #include <bit>
 
-#include "learn/models/network.hpp"
+#include "learn/train/gradients.hpp"
+#include "learn/train/replays.hpp"
 #include "learn/train/soap.hpp"
 
 namespace phasecast::learn {
@@ -17,57 +16,85 @@ constexpr Constants plain{0.9, 0.999, 1e-7};  // Keras's values, which the paper
 constexpr Constants turned{0.95, 0.99, 1e-12};
 constexpr std::int64_t refresh_every = 32;  // A power of 2.
 
-std::span<float> values_of(const at::Tensor& tensor) {
-  return {tensor.mutable_data_ptr<float>(), static_cast<std::size_t>(tensor.numel())};
-}
-
-/// A buffer of zeros, and views of it with the weights' shapes and strides.
-struct Flat {
-  at::Tensor all;
-  std::vector<NamedTensor> parts;
-
-  Flat(const std::vector<NamedTensor>& weights, const std::string& prefix) {
-    Index count = 0;
-    for (const NamedTensor& weight : weights) count += weight.tensor.numel();
-    all = at::zeros({count});
-    Index offset = 0;
-    for (const auto& [name, tensor] : weights) {
-      parts.push_back({prefix + name, all.as_strided(tensor.sizes(), tensor.strides(), offset)});
-      offset += tensor.numel();
-    }
-  }
-
-  /// One weight's part, flat.
-  at::Tensor run(std::size_t part) const {
-    return all.narrow(0, parts[part].tensor.storage_offset(), parts[part].tensor.numel());
-  }
-};
-
-std::vector<NamedTensor> unfrozen(const Network& network, const TrainingSettings& training) {
+/// Moves all of the network's weights to the device, and gives those that train.
+std::vector<NamedTensor> place_weights(const Network& network, const TrainingSettings& training, int gpu) {
   std::vector<NamedTensor> weights;
   for (const NamedTensor& weight : network.weights()) {
+    if (gpu >= 0) weight.tensor.set_data(weight.tensor.to(at::Device(at::kCUDA, static_cast<c10::DeviceIndex>(gpu))));
     if (!training.freezes(weight.name)) weights.push_back(weight);
   }
   return weights;
 }
 
+/// Moves the weights into one buffer, and makes them require gradients.
+Flat gather(const std::vector<NamedTensor>& weights) {
+  Flat flat(weights, "");
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    weights[i].tensor.set_data(flat.parts[i].tensor.copy_(weights[i].tensor.detach()));
+    weights[i].tensor.requires_grad_();
+  }
+  return flat;
+}
+
+/// Brings every batch through pinned memory to the same place on the device. Without values it is not used.
+struct Feed {
+  at::Tensor pinned, place;
+
+  Feed(Index values, at::Device device)
+      : pinned(at::empty({2 * values}, at::TensorOptions().pinned_memory(device.is_cuda() && values > 0))),
+        place(at::empty({values}, device)) {}
+
+  Frames upload(const StagedBatch& batch) const {
+    const Index inputs = std::ssize(batch.inputs), targets = std::ssize(batch.targets);
+    if (batch.samples > 0) {
+      place.narrow(0, 0, inputs + targets)
+          .copy_(borrow(batch.staged, {std::ssize(batch.staged)}), /*non_blocking=*/true);
+    }
+    return {place.narrow(0, 0, inputs), place.narrow(0, inputs, targets)};
+  }
+};
+
+/// The numbers that change from one update to the next. A recording would freeze them unless they were tensors.
+struct Rates {
+  at::Tensor update, learning_rate, shrinkage;
+
+  explicit Rates(at::Device device)
+      : update(at::empty({}, device)),
+        // LibTorch's Adam reads a double on the host, and a float on a GPU.
+        learning_rate(at::empty({}, at::TensorOptions(device).dtype(device.is_cpu() ? at::kDouble : at::kFloat))),
+        shrinkage(at::empty({}, device)) {}
+};
+
 }  // namespace
 
 struct Optimiser::Buffers {
-  Flat weights, gradients, mean, variance;
-  std::vector<at::Tensor> trained{};
+  const Network& network;
+  Reducer& reducer;
+  bool is_recurrent;
+  double weight_decay;
+  std::vector<NamedTensor> trained;
+  Flat weights, mean, variance;
+  Gradients gradients;
   std::vector<Eigenbasis> bases{};  ///< One per weight with SOAP; otherwise none.
+  Feed feed;
+  Rates rates;
+  Replays replays;
 
-  Buffers(const std::vector<NamedTensor>& originals, Descent method)
-      : weights(originals, ""),
-        gradients(originals, ""),
-        mean(originals, "adam.mean."),
-        variance(originals, "adam.variance.") {
-    for (std::size_t i = 0; i < originals.size(); ++i) {
-      originals[i].tensor.set_data(weights.parts[i].tensor.copy_(originals[i].tensor.detach()));
-      trained.push_back(originals[i].tensor.requires_grad_());
-      if (method == Descent::soap) bases.emplace_back(originals[i]);
-    }
+  Buffers(const Network& model, const TrainingSettings& training, Team& team, Index most_values)
+      : network(model),
+        reducer(team.reducer()),
+        is_recurrent(training.kind == Kind::recurrent),
+        weight_decay(training.weight_decay),
+        trained(place_weights(network, training, team.device().traits().gpu)),
+        weights(gather(trained)),
+        mean(trained, "adam.mean."),
+        variance(trained, "adam.variance."),
+        gradients(network, trained, reducer, is_recurrent && team.device().traits().bf16),
+        feed(team.device().traits().staged ? most_values : 0, network.device()),
+        rates(network.device()),
+        replays(team.device().recorder()) {
+    if (training.optimiser != Descent::soap) return;
+    for (const NamedTensor& weight : trained) bases.emplace_back(weight);
   }
 
   std::vector<NamedTensor> state() const {
@@ -77,25 +104,33 @@ struct Optimiser::Buffers {
     return tensors;
   }
 
-  void adam(const at::Tensor& target, std::int64_t update, double learning_rate, const Constants& constants) const {
-    at::_fused_adam_({target}, {gradients.all}, {mean.all}, {variance.all}, {}, {at::empty({}).fill_(update)},
-                     learning_rate, constants.mean_decay, constants.variance_decay, /*weight_decay=*/0,
-                     constants.epsilon,
-                     /*amsgrad=*/false, /*maximize=*/false);
+  void adam(const at::Tensor& target, const Constants& constants) const {
+    at::_fused_adam_({target}, {gradients.values().all}, {mean.all}, {variance.all}, {}, {rates.update},
+                     rates.learning_rate, constants.mean_decay, constants.variance_decay, /*weight_decay=*/0,
+                     constants.epsilon, /*amsgrad=*/false, /*maximize=*/false);
   }
 
-  void soap(std::int64_t update, double learning_rate) {
-    for (std::size_t i = 0; i < bases.size(); ++i) gradients.run(i).copy_(bases[i].observe(gradients.run(i)));
-    const at::Tensor steps = at::zeros(weights.all.sizes());
-    adam(steps, update, learning_rate, turned);
+  void soap() {
+    for (std::size_t i = 0; i < bases.size(); ++i) {
+      const at::Tensor gradient = gradients.values().run(i);
+      gradient.copy_(bases[i].observe(gradient));
+    }
+    const at::Tensor steps = at::zeros(weights.all.sizes(), network.device());
+    adam(steps, turned);
     for (std::size_t i = 0; i < bases.size(); ++i) {
       const at::Tensor weight = weights.run(i);
       weight.add_(bases[i].restore(steps.narrow(0, weight.storage_offset(), weight.numel())));
     }
   }
 
+  void descend() {
+    if (weight_decay > 0) weights.all.mul_(rates.shrinkage);
+    bases.empty() ? adam(weights.all, plain) : soap();
+  }
+
   /// Ranks on unlike processors round differently, and eigenvectors would magnify that.
-  void refresh(Reducer& reducer) {
+  void refresh() {
+    reducer.wait();
     for (std::size_t i = 0; i < bases.size(); ++i) bases[i].refresh(mean.run(i), variance.run(i));
     for (const Flat* flat : {&weights, &mean, &variance}) reducer.agree(values_of(flat->all));
     for (const Eigenbasis& basis : bases) {
@@ -104,37 +139,34 @@ struct Optimiser::Buffers {
   }
 };
 
-Optimiser::Optimiser(Forecaster& forecaster, const TrainingSettings& training)
-    : network_(forecaster.network()),
-      weight_decay_(training.weight_decay),
-      buffers_(std::make_unique<Buffers>(unfrozen(network_, training), training.optimiser)) {}
+Optimiser::Optimiser(Forecaster& forecaster, const TrainingSettings& training, Team& team, Index most_values)
+    : buffers_(std::make_unique<Buffers>(forecaster.network(), training, team, most_values)) {}
 
 Optimiser::~Optimiser() = default;
 
-double Optimiser::differentiate(const Batch& batch, Index global_samples) {
-  if (batch.samples == 0) {
-    buffers_->gradients.all.zero_();
-    return 0;
-  }
-  const Loss loss = network_.loss(batch);
-  // With one input frame, the weights of the hidden state go unused.
-  const auto gradients =
-      torch::autograd::grad({loss.objective.div(global_samples)}, buffers_->trained, {}, std::nullopt,
-                            /*create_graph=*/false, /*allow_unused=*/true);
-  for (std::size_t i = 0; i < gradients.size(); ++i) {
-    const at::Tensor& part = buffers_->gradients.parts[i].tensor;
-    gradients[i].defined() ? part.copy_(gradients[i]) : part.zero_();
-  }
-  return loss.squared_errors;
+Staging Optimiser::staging() const { return Staging(values_of(buffers_->feed.pinned)); }
+
+void Optimiser::differentiate(const StagedBatch& own, const BatchShape& whole) {
+  Buffers& buffers = *buffers_;
+  if (!buffers.is_recurrent) return buffers.gradients.compute(own, {}, whole.samples);
+  const Frames frames = buffers.feed.place.numel() > 0 ? buffers.feed.upload(own) : buffers.network.upload(own);
+  buffers.replays.run({whole.samples, whole.size[0], whole.size[1]},
+                      [&] { buffers.gradients.compute(own, frames, whole.samples); });
 }
 
-void Optimiser::update(Reducer& reducer, std::int64_t update, double learning_rate) {
-  reducer.sum(values_of(buffers_->gradients.all));
-  if (weight_decay_ > 0) buffers_->weights.all.mul_(1 - learning_rate * weight_decay_);
-  if (buffers_->bases.empty()) return buffers_->adam(buffers_->weights.all, update, learning_rate, plain);
-  buffers_->soap(update, learning_rate);
-  if (update % refresh_every == 0 || std::has_single_bit(static_cast<std::uint64_t>(update)))
-    buffers_->refresh(reducer);
+void Optimiser::update(std::int64_t update, double learning_rate) {
+  Buffers& buffers = *buffers_;
+  buffers.rates.update.fill_(update);
+  buffers.rates.learning_rate.fill_(learning_rate);
+  buffers.rates.shrinkage.fill_(static_cast<float>(1 - learning_rate * buffers.weight_decay));
+  buffers.replays.run({}, [&] { buffers.descend(); });
+  const bool is_due = update % refresh_every == 0 || std::has_single_bit(static_cast<std::uint64_t>(update));
+  if (is_due && !buffers.bases.empty()) buffers.refresh();
+}
+
+double Optimiser::loss() {
+  buffers_->reducer.wait();
+  return buffers_->gradients.squared_errors();
 }
 
 Arrays Optimiser::moments() const {

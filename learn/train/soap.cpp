@@ -21,7 +21,8 @@ Eigenbasis::Eigenbasis(const NamedTensor& weight) : name_(weight.name) {
   std::vector<Index> sizes = weight.tensor.sizes().vec();
   if (sizes.size() == 4) sizes = {sizes[0], sizes[2] * sizes[3], sizes[1]};
   if (sizes.size() == 1 || std::ranges::max(sizes) > longest_axis) return;
-  for (const Index size : sizes) axes_.push_back({at::zeros({size, size}), at::eye(size)});
+  const at::Device device = weight.tensor.device();
+  for (const Index size : sizes) axes_.push_back({at::zeros({size, size}, device), at::eye(size, device)});
 }
 
 at::Tensor Eigenbasis::observe(const at::Tensor& gradient) {
@@ -44,8 +45,8 @@ at::Tensor Eigenbasis::restore(const at::Tensor& step) const {
 void Eigenbasis::refresh(const at::Tensor& mean, const at::Tensor& variance) {
   for (const auto& [covariance, basis] : axes_) {
     // If the training diverges, the next loss says so more clearly than the eigensolver would.
-    const at::Tensor vectors =
-        std::get<1>(at::linalg_eigh(covariance.nan_to_num(0, 0, 0).to(at::kDouble))).to(at::kFloat);
+    const at::Tensor finite = covariance.cpu().nan_to_num(0, 0, 0).to(at::kDouble);
+    const at::Tensor vectors = std::get<1>(at::linalg_eigh(finite)).to(at::kFloat).to(basis.device());
     const at::Tensor overlap = basis.t().mm(vectors);
     mean.copy_(turn(mean, overlap));
     variance.copy_(turn(variance, overlap.square()));

@@ -19,7 +19,7 @@ class Eigenbasis {
   /// From this basis to the weight's own.
   at::Tensor restore(const at::Tensor& step) const;
 
-  /// Turns to the present eigenvectors, and takes Adam's moments along.
+  /// Turns to the present eigenvectors, and takes Adam's moments along. The host solves these small problems.
   void refresh(const at::Tensor& mean, const at::Tensor& variance);
 
   /// "adam.covariance.AXIS.NAME" and "adam.basis.AXIS.NAME".

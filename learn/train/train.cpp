@@ -6,6 +6,7 @@
 #include "core/stop_request.hpp"
 #include "core/stopwatch.hpp"
 #include "core/task_lock.hpp"
+#include "learn/train/choose_device.hpp"
 #include "learn/train/trainer.hpp"
 
 namespace phasecast::learn {
@@ -75,6 +76,7 @@ void train(const Communicator& world, const Setting& settings, const TrainOption
   if (options.out.extension() != ".safetensors") {
     throw CollectiveError(fmt::format("--out {}: must end in .safetensors", options.out.string()), ExitCode::bad_input);
   }
+  const DeviceWish wish = read_device_wish(world, settings);
   const TrainingJob job = read_training_job(world, settings);
   const Products products{options.out};
   std::optional<TaskLock> lock;
@@ -90,17 +92,22 @@ void train(const Communicator& world, const Setting& settings, const TrainOption
   std::optional<ModelFile> checkpoint;
   world.together([&] { checkpoint = find_own(products.checkpoint, job); });
   const auto cache_bytes = static_cast<std::size_t>(options.cache_megabytes * 0x1p20);
-  Trainer trainer(world, job, checkpoint ? *checkpoint : job.start, cache_bytes);
-  checkpoint.reset();
-  say(fmt::format("{} windows, {} of {} updates to go", job.train.windows.size(),
-                  trainer.total_updates() - trainer.updates(), trainer.total_updates()));
-  run(world, job, trainer, products, options);
-  world.on_root([&] {
-    write_losses(products, trainer, job);
-    write_model(products.model, trainer.model());
-    fs::remove(products.checkpoint);
+  const std::unique_ptr<Device> device = choose_device(world, wish);
+  Team team(world, *device, options.timeout_seconds);
+  std::optional<Trainer> trainer;  // Outlives the guard, so that a lone failure is told before anything is torn down.
+  team.guard([&] {
+    trainer.emplace(team, job, checkpoint ? *checkpoint : job.start, cache_bytes);
+    checkpoint.reset();
+    say(fmt::format("{} windows, {} of {} updates to go, on {}", job.train.windows.size(),
+                    trainer->total_updates() - trainer->updates(), trainer->total_updates(), device->traits().name));
+    run(world, job, *trainer, products, options);
+    world.on_root([&] {
+      write_losses(products, *trainer, job);
+      write_model(products.model, trainer->model());
+      fs::remove(products.checkpoint);
+    });
+    say(summary(trainer->history().finished.back()));
   });
-  say(summary(trainer.history().finished.back()));
 }
 
 }  // namespace phasecast::learn

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "core/config/setting.hpp"
-#include "core/mpi/communicator.hpp"
+#include "learn/train/team.hpp"
 
 namespace phasecast::learn {
 
@@ -12,6 +12,7 @@ struct TrainOptions {
   std::filesystem::path out;
   double checkpoint_seconds = 120;
   double cache_megabytes = 512;  ///< Per rank.
+  double timeout_seconds = default_timeout_seconds;
   bool quiet = false;
 };
 

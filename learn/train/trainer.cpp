@@ -4,20 +4,37 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "core/stopwatch.hpp"
 
 namespace phasecast::learn {
+namespace {
 
-Trainer::Trainer(const Communicator& world, const TrainingJob& job, const ModelFile& from, std::size_t cache_bytes)
-    : world_(world),
+Index most_batch_values(const TrainingJob& job, int ranks) {
+  Index most = 0;
+  for (const WindowSet* set : {&job.train, &job.valid}) {
+    std::map<Extents, Index> counts;
+    for (const Extents& size : set->sizes) ++counts[size];
+    for (const auto& [size, count] : counts) {
+      const BatchShape whole{std::min<Index>(count, job.training.batch), size};
+      most = std::max(most, batch_values(job.start.network, job.start.encoding.channels(), whole, ranks));
+    }
+  }
+  return most;
+}
+
+}  // namespace
+
+Trainer::Trainer(Team& team, const TrainingJob& job, const ModelFile& from, std::size_t cache_bytes)
+    : team_(team),
+      world_(team.world()),
       job_(job),
       forecaster_(from.network, from.encoding.channels(), from.weights),
-      optimiser_(forecaster_, job.training),
-      reducer_(world),
+      optimiser_(forecaster_, job.training, team, most_batch_values(job, world_.size())),
       sampler_(job.train.sizes, job.training.batch, job.training.seed),
-      loader_(from.encoding, cache_bytes),
+      loader_(from.encoding, cache_bytes, optimiser_.staging()),
       total_updates_(job.training.updates.value_or(job.training.epochs * sampler_.batches_per_epoch())) {
   if (from.moments.empty()) return;
   optimiser_.restore(from.moments);
@@ -56,18 +73,21 @@ double Trainer::step() {
   const Stopwatch stopwatch;
   const auto own_part = [&](std::int64_t update) { return share(batch(update), world_.rank(), world_.size()); };
   const auto epoch_of = [&](std::int64_t update) { return update / sampler_.batches_per_epoch(); };
-  const Index windows = std::ssize(batch(updates()));
+  const BatchShape whole{std::ssize(batch(updates())), job_.train.sizes[batch(updates()).front()]};
   const bool ends_epoch = (updates() + 1) % sampler_.batches_per_epoch() == 0 || updates() + 1 == total_updates_;
-  LossSums losses;
+  StagedBatch own;
   world_.together([&] {
-    const Batch own = loader_.load(job_.train, own_part(updates()), epoch_of(updates()));
+    own = loader_.load(job_.train, own_part(updates()), epoch_of(updates()));
     if (!ends_epoch || job_.valid.windows.empty()) {
       loader_.prefetch(job_.train, own_part(updates() + 1), epoch_of(updates() + 1));
     }
-    losses = LossSums::of(own, optimiser_.differentiate(own, windows));
   });
+  optimiser_.differentiate(own, whole);
+  optimiser_.update(updates() + 1, learning_rate());
+  LossSums losses = LossSums::of(own, 0);  // While a GPU works.
+  losses.model = optimiser_.loss();
   losses = summed(losses);
-  optimiser_.update(reducer_, updates() + 1, learning_rate());
+  team_.progressed();
 
   Epoch& epoch = history_.current;
   ++epoch.updates;
@@ -82,13 +102,14 @@ LossSums Trainer::validate() {
   const std::vector<Selection> batches = Sampler(job_.valid.sizes, job_.training.batch, 0).epoch(0);
   const auto own_part = [&](std::size_t number) { return share(batches[number], world_.rank(), world_.size()); };
   LossSums losses;
-  world_.together([&] {
-    for (std::size_t number = 0; number < batches.size(); ++number) {
-      const Batch own = loader_.load(job_.valid, own_part(number));
+  for (std::size_t number = 0; number < batches.size(); ++number) {
+    world_.together([&] {
+      const StagedBatch own = loader_.load(job_.valid, own_part(number));
       if (number + 1 < batches.size()) loader_.prefetch(job_.valid, own_part(number + 1));
       losses += LossSums::of(own, forecaster_.loss(own));
-    }
-  });
+    });
+    team_.progressed();
+  }
   return summed(losses);
 }
 

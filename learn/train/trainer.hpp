@@ -3,16 +3,16 @@
 #include "learn/data/loader.hpp"
 #include "learn/train/history.hpp"
 #include "learn/train/job.hpp"
-#include "learn/train/mpi_reducer.hpp"
 #include "learn/train/optimiser.hpp"
 
 namespace phasecast::learn {
 
-/// Advances one training, an update at a time. Every member that is not const is collective.
+/// Advances one training, an update at a time. Every member that is not const is collective, and
+/// belongs inside the team's guard.
 class Trainer {
  public:
   /// `from` is the job's start, or a checkpoint.
-  Trainer(const Communicator& world, const TrainingJob& job, const ModelFile& from, std::size_t cache_bytes);
+  Trainer(Team& team, const TrainingJob& job, const ModelFile& from, std::size_t cache_bytes);
 
   std::int64_t updates() const { return history_.current.updates; }
   std::int64_t total_updates() const { return total_updates_; }
@@ -33,11 +33,11 @@ class Trainer {
   LossSums summed(const LossSums& own) const;
   LossSums validate();
 
+  Team& team_;
   const Communicator& world_;
   const TrainingJob& job_;
   Forecaster forecaster_;
   Optimiser optimiser_;
-  MpiReducer reducer_;
   Sampler sampler_;
   Loader loader_;
   std::int64_t total_updates_;

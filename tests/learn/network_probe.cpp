@@ -3,7 +3,6 @@
 #include "core/mpi/run_ranks.hpp"
 #include "learn/models/model_file.hpp"
 #include "learn/models/safetensors.hpp"
-#include "learn/train/mpi_reducer.hpp"
 #include "learn/train/optimiser.hpp"
 
 int main(int /*argc*/, char** argv) {
@@ -15,10 +14,11 @@ int main(int /*argc*/, char** argv) {
     const Batch batch{shape[0], {shape[1], shape[2], 1}, given.at("inputs").values, given.at("targets").values};
 
     // After one update, Adam's mean is a tenth of the gradient.
-    Optimiser optimiser(forecaster, {});
-    MpiReducer reducer(world);
-    optimiser.differentiate(batch, batch.samples);
-    optimiser.update(reducer, 1, /*learning_rate=*/0);
+    const Device cpu;
+    Team team(world, cpu);
+    Optimiser optimiser(forecaster, {}, team, 0);
+    optimiser.differentiate({batch}, {batch.samples, batch.size});
+    optimiser.update(1, /*learning_rate=*/0);
     Arrays results = optimiser.moments();
     results["forecast"] = {shape, forecaster.predict(batch)};
     write_safetensors(argv[3], {{}, results});

@@ -7,8 +7,8 @@
 
 #include "core/digest.hpp"
 #include "core/progress.hpp"
-#include "core/store/watchdog.hpp"
 #include "core/task_lock.hpp"
+#include "core/watchdog.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/store/watchdog.hpp"
+#include "core/watchdog.hpp"
 
 #include <fmt/core.h>
 
@@ -36,7 +36,7 @@ void Watchdog::watch(const std::stop_token& stop) {
   while (!sleep.wait_for(lock, stop, patience_ / most_ticks, [&] { return stop.stop_requested(); })) {
     if (!armed_ || ++ticks_ <= most_ticks) continue;
     const std::string waited = format_duration(std::chrono::duration<double>(patience_).count());
-    std::_Exit(report(Error(fmt::format("stuck for {} while {}; is the disk full or gone?", waited, activity_))));
+    std::_Exit(report(Error(fmt::format("stuck for {} while {}", waited, activity_))));
   }
 }
 

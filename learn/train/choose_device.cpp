@@ -1,0 +1,50 @@
+#include "learn/train/choose_device.hpp"
+
+#include <cstdlib>
+
+#include "learn/given_text.hpp"
+#include "learn/gpu/gpu.hpp"
+#include "learn/reading.hpp"
+
+namespace phasecast::learn {
+namespace {
+
+Setting or_variable(const Setting& setting, const char* variable) {
+  const char* text = std::getenv(variable);
+  return setting.present() || text == nullptr || *text == '\0' ? setting : Setting(given_text(variable, text));
+}
+
+}  // namespace
+
+DeviceWish read_device_wish(const Communicator& world, const Setting& settings) {
+  DeviceWish wish;
+  world.together([&] {
+    wish.place =
+        reading::choose(or_variable(settings["device"], "PHASECAST_DEVICE"), wish.place, {"auto", "cpu", "gpu"});
+    wish.precision = reading::choose(or_variable(settings["precision"], "PHASECAST_PRECISION"), wish.precision,
+                                     {"mixed", "float32"});
+  });
+  // A launcher may pass a variable to some ranks only.
+  const auto agreed = [&]<class Enum>(Enum own) {
+    return static_cast<Enum>(world.reduced(static_cast<int>(own), MPI_MAX));
+  };
+  return {agreed(wish.place), agreed(wish.precision)};
+}
+
+std::unique_ptr<Device> choose_device(const Communicator& world, const DeviceWish& wish) {
+  using Place = DeviceWish::Place;
+  if (wish.place == Place::cpu) return std::make_unique<Device>();
+  Gpu gpu;
+  try {
+    gpu = claim_gpu(world, find_gpu);
+  } catch (const CollectiveError& obstacle) {
+    const std::string cause = obstacle.what();
+    if (wish.place == Place::gpu) throw CollectiveError("device: is gpu, but " + cause, ExitCode::bad_input);
+    return std::make_unique<Device>(Device::Traits{.name = "the CPU, as " + cause});
+  }
+  std::unique_ptr<Device> device;
+  world.together([&] { device = open_gpu(gpu, wish.precision == DeviceWish::Precision::mixed); });
+  return device;
+}
+
+}  // namespace phasecast::learn
