@@ -12,9 +12,20 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
+if(NOT PHASECAST_KERNELS_ONLY)
+  find_package(CLI11 REQUIRED)
+endif()
 
-find_package(Kokkos REQUIRED)
+# The component keeps a CUDA Kokkos from handing every file to nvcc.
+find_package(Kokkos REQUIRED OPTIONAL_COMPONENTS separable_compilation)
+set(PHASECAST_CUDA OFF)
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  set(PHASECAST_CUDA ON)
+elseif(PHASECAST_REQUIRE_CUDA)
+  message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} has no CUDA back end. Set Kokkos_ROOT to one that has.")
+endif()
+set(PHASECAST_CUDA_DEFINITION PHASECAST_CUDA=$<IF:$<BOOL:${PHASECAST_CUDA}>,true,false>)
+
 add_library(phasecast_kokkos INTERFACE)
 if(TARGET trilinos_kokkoscore)
   # Debian's Kokkos::kokkos names an include folder that does not exist.

@@ -24,6 +24,10 @@ phasecast_library(mpi
   SOURCES mpi/communicator.cpp mpi/run_ranks.cpp
   PUBLIC phasecast::core MPI::MPI_CXX)
 
+if(PHASECAST_KERNELS_ONLY)
+  return()
+endif()
+
 find_package(yaml-cpp REQUIRED)
 phasecast_library(yaml
   SOURCES config/load.cpp

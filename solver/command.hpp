@@ -4,8 +4,15 @@
 
 namespace phasecast {
 
-/// The program behind `phasecast simulate`. A worker that is not built `with_petsc` hands an
-/// implicit run to the one that is, since loading PETSc would slow every other run's start.
-int simulate_command(int argc, char** argv, bool with_petsc, const IntegratorFactory& make_integrator);
+/// The programs behind `phasecast simulate`. The first hands a run to the one that it needs, since
+/// loading PETSc or CUDA would slow every other run's start.
+enum class SolverWorker { cpu, implicit, gpu };
+
+/// Runs the command's simulations with these integrators. `device`, unless empty, tells the user where.
+using Work = std::function<void(const IntegratorFactory& make_integrator, const std::string& device)>;
+
+/// `host` starts what the worker's integrators need, and calls `work`.
+int simulate_command(int argc, char** argv, SolverWorker worker,
+                     const std::function<void(const Communicator& world, const Work& work)>& host);
 
 }  // namespace phasecast

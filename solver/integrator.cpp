@@ -1,11 +1,7 @@
 #include "solver/integrator.hpp"
 
-#include <Kokkos_Core.hpp>
-#include <cstdlib>
-#include <string>
 #include <utility>
 
-#include "core/machine.hpp"
 #include "solver/stepping/adaptive.hpp"
 #include "solver/stepping/euler.hpp"
 
@@ -35,20 +31,11 @@ std::unique_ptr<Integrator> make_explicit_integrator(const Problem& problem, Sol
       return make_adaptive(problem, std::move(state),
                            Blocking::choose(problem.partition, LinearSystem::of(problem.model)));
     case Method::euler:
-      return make_euler(problem, std::move(state));
+      return make_euler(problem, std::move(state), make_host_euler_fields(problem));
     case Method::implicit:
       break;
   }
   throw CollectiveError("time.method: this command needs adaptive or euler", ExitCode::bad_input);
 }
-
-KokkosRuntime::KokkosRuntime(const Communicator& ranks) {
-  const int threads = fair_threads(ranks.machine().size());
-  if (std::getenv("OMP_NUM_THREADS") == nullptr) setenv("KOKKOS_NUM_THREADS", std::to_string(threads).c_str(), 0);
-  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
-  Kokkos::initialize();
-}
-
-KokkosRuntime::~KokkosRuntime() { Kokkos::finalize(); }
 
 }  // namespace phasecast

@@ -21,7 +21,10 @@ class Integrator {
   /// How far the solution is known.
   virtual double time() const = 0;
 
-  /// Takes one accepted step, or a few, towards `target`. It may pass the target.
+  /// Says that `step` comes next. A GPU takes the steps of all integrators that have said so in the same launches.
+  virtual void expect_step() {}
+
+  /// Takes one step, or a few, towards `target`. It may pass the target, or be rejected and leave the time as it is.
   /// Throws a CollectiveError with ExitCode::diverged if the solution cannot go on.
   virtual void step(double target) = 0;
 
@@ -60,9 +63,12 @@ std::unique_ptr<Integrator> make_explicit_integrator(const Problem& problem, Sol
 class KokkosRuntime {
  public:
   explicit KokkosRuntime(const Communicator& ranks);
-  ~KokkosRuntime();
+  ~KokkosRuntime() { end_(); }
   KokkosRuntime(const KokkosRuntime&) = delete;
   KokkosRuntime& operator=(const KokkosRuntime&) = delete;
+
+ private:
+  void (*end_)();
 };
 
 }  // namespace phasecast

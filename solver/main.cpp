@@ -1,5 +1,7 @@
 #include "solver/command.hpp"
 
 int main(int argc, char** argv) {
-  return phasecast::simulate_command(argc, argv, false, phasecast::make_explicit_integrator);
+  using namespace phasecast;
+  return simulate_command(argc, argv, SolverWorker::cpu,
+                          [](const Communicator& /*world*/, const Work& work) { work(make_explicit_integrator, ""); });
 }

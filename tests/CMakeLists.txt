@@ -22,6 +22,9 @@ endfunction()
 phasecast_library(test_main SOURCES support/main.cpp support/scratch.cpp PUBLIC phasecast::mpi GTest::gtest GTest::gmock)
 set_target_properties(phasecast_test_main PROPERTIES EXCLUDE_FROM_ALL ON)
 
+phasecast_library(solver_trial SOURCES solver/trial.cpp PUBLIC phasecast::solver)
+set_target_properties(phasecast_solver_trial PROPERTIES EXCLUDE_FROM_ALL ON)
+
 # phasecast_test(NAME [RANKS 1 2 3 4] [NUMERICS] SOURCES ... [PRIVATE ...]): a GoogleTest program, run on each rank count.
 function(phasecast_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NUMERICS" "" "RANKS;SOURCES;PRIVATE")
@@ -46,6 +49,10 @@ function(phasecast_pytest file)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment};PHASECAST_BUILD=${PROJECT_BINARY_DIR}")
 endfunction()
 
+add_subdirectory(gpu)
+if(PHASECAST_KERNELS_ONLY)
+  return()
+endif()
 add_subdirectory(core)
 add_subdirectory(solver)
 add_subdirectory(learn)

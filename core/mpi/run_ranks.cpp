@@ -34,10 +34,10 @@ int run_and_report(const std::function<void(const Communicator&)>& body) {
 
 }  // namespace
 
-int run_ranks(const std::function<void(const Communicator&)>& body) {
+int run_ranks(const std::function<void(const Communicator&)>& body, int thread_level) {
   skip_discovery_when_alone();
   int provided = 0;
-  check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
+  check_mpi(MPI_Init_thread(nullptr, nullptr, thread_level, &provided), "MPI_Init_thread");
   const int code = run_and_report(body);
   check_mpi(MPI_Finalize(), "MPI_Finalize");
   return code;

@@ -1,30 +1,22 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <span>
 
-#include "solver/grid/layout.hpp"
+#include "solver/grid/cells.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace phasecast {
 
 template <class T>
-using Buffer = Kokkos::View<T*, ExecutionSpace::memory_space>;
+class Buffer {
+ public:
+  Buffer(const std::string& label, Index size) : memory_(allocate(label, size * sizeof(T))) {}
 
-/// What a kernel holds of some equally spaced arrays: cells[array] is that array's first owned cell.
-template <class T>
-struct Cells {
-  T* first;
-  Index stride;
+  T* data() const { return static_cast<T*>(memory_.get()); }
 
-  PHASECAST_POINTWISE T* operator[](int array) const { return first + array * stride; }
-
-  /// Every array's value at one offset.
-  template <int N>
-  PHASECAST_POINTWISE auto at(Index offset) const {
-    return tabulate<N>([&](int array) { return (*this)[array][offset]; });
-  }
+ private:
+  std::shared_ptr<void> memory_;
 };
 
 /// Some arrays of one Layout, ghost cells included.
@@ -32,16 +24,13 @@ template <class T>
 class Field {
  public:
   Field(const std::string& label, const Layout& layout, int arrays)
-      : layout_(layout), arrays_(arrays), stride_(stride_for(layout)), buffer_(label, stride_ * arrays + 2 * line) {}
+      : layout_(layout),
+        arrays_(arrays),
+        buffer_(label, padded_size(layout, arrays)),
+        cells_(padded_cells(buffer_.data(), layout)) {}
 
   int arrays() const { return arrays_; }
-
-  /// A line of margin on each side lets vector loops load one step past the first and last rows.
-  Cells<T> cells() const {
-    const Box all = layout_.box(layout_.ghosts);
-    const Index corner = layout_.offset(all[slices].begin, all[rows].begin) + layout_.padded_columns().begin;
-    return {buffer_.data() + line - corner, stride_};
-  }
+  Cells<T> cells() const { return cells_; }
 
   /// Copies the owned cells from or to `packed`: [array][x][y][z].
   void load(std::span<const T> packed) const {
@@ -54,11 +43,6 @@ class Field {
   }
 
  private:
-  /// An odd number of lines, so that the arrays' cells do not compete for the same cache sets.
-  static Index stride_for(const Layout& layout) {
-    return round_up(layout.box(layout.ghosts)[slices].size() * layout.slice_stride, 64 * line) + 21 * line;
-  }
-
   template <class Body>
   void for_owned_rows(const char* label, const Body& body) const {
     for_rows(label, layout_.box(), [body, layout = layout_, arrays = arrays_, all = cells()](Index slice, Index row) {
@@ -71,8 +55,8 @@ class Field {
 
   Layout layout_;
   int arrays_;
-  Index stride_;
   Buffer<T> buffer_;
+  Cells<T> cells_;
 };
 
 }  // namespace phasecast

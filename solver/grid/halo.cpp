@@ -5,15 +5,6 @@
 namespace phasecast {
 namespace {
 
-Index ghost_index(int side, Index layer, Index size) { return side == 0 ? -1 - layer : size + layer; }
-
-Box with(Box box, int axis, Interval range) {
-  box[axis] = range;
-  return box;
-}
-
-Index cells_in(const Box& box) { return box[slices].size() * box[rows].size() * box[columns].size(); }
-
 /// Runs copy(row in the field, the same row in the message, length) over `box` of every array.
 template <class T, class Copy>
 void for_message_rows(const Field<T>& field, const Layout& layout, const Box& box, std::vector<std::byte>& message,
@@ -29,28 +20,8 @@ void for_message_rows(const Field<T>& field, const Layout& layout, const Box& bo
 
 }  // namespace
 
-Index image_of(Index ghost, Index size, bool periodic) {
-  const Index period = periodic ? size : 2 * size;
-  const Index phase = (ghost % period + period) % period;
-  return phase < size ? phase : period - 1 - phase;
-}
-
 Halo::Halo(const Communicator& ranks, const Partition& partition, const Layout& layout)
-    : ranks_(ranks), layout_(layout) {
-  for (int axis = 0; axis < 3; ++axis) {
-    for (int side = 0; side < 2 && layout.has(axis); ++side) {
-      const std::optional<int> neighbour = partition.neighbour(layout.grid_axis(axis), 2 * side - 1);
-      if (neighbour && *neighbour != ranks.rank()) {
-        sides_[axis][side].rank = *neighbour;
-        continue;
-      }
-      for (Index layer = 0; layer < layout.ghosts; ++layer) {
-        const Index size = layout.size[axis];
-        sides_[axis][side].source.push_back(image_of(ghost_index(side, layer, size), size, neighbour.has_value()));
-      }
-    }
-  }
-}
+    : messages_(ranks), layout_(layout), sides_(neighbours_of(ranks.rank(), partition, layout)) {}
 
 template <class T>
 void Halo::copy_own(const Field<T>& field, int axis, const Box& box, Index depth) const {
@@ -91,47 +62,31 @@ void Halo::copy_own(const Field<T>& field, int axis, const Box& box, Index depth
 }
 
 template <class T>
-void Halo::exchange(const Field<T>& field, int axis, const Box& box, Index depth) {
-  const Index size = layout_.size[axis];
-  const std::array edges{with(box, axis, {0, depth}), with(box, axis, {size - depth, size})};
-  const std::array ghosts{with(box, axis, {-depth, 0}), with(box, axis, {size, size + depth})};
-  const int count = static_cast<int>(cells_in(edges[0]) * field.arrays());
-  std::array<MPI_Request, 4> requests{};
-  int posted = 0;
+void Halo::exchange(const Field<T>& field, int axis, const Box& box, const Faces& faces) {
+  const std::array<Neighbour, 2>& others = sides_[axis];
+  const std::size_t bytes = cells_in(faces.edges[0]) * field.arrays() * sizeof(T);
   for (int side = 0; side < 2; ++side) {
-    Side& other = sides_[axis][side];
-    if (other.rank == MPI_PROC_NULL) continue;
-    other.incoming.resize(std::max(other.incoming.size(), count * sizeof(T)));
-    other.outgoing.resize(other.incoming.size());
-    // The tag is the side that a message leaves by: on two ranks both sides have the same neighbour.
-    check_mpi(MPI_Irecv(other.incoming.data(), count, mpi_type<T>(), other.rank, 1 - side, ranks_.handle(),
-                        &requests[posted++]),
-              "MPI_Irecv");
-    for_message_rows(field, layout_, edges[side], other.outgoing,
+    if (!others[side].remote()) continue;
+    Post& post = posts_[side];
+    post.incoming.resize(std::max(post.incoming.size(), bytes));
+    post.outgoing.resize(post.incoming.size());
+    for_message_rows(field, layout_, faces.edges[side], post.outgoing,
                      [](const T* row, T* packed, Index length) { std::copy_n(row, length, packed); });
-    check_mpi(
-        MPI_Isend(other.outgoing.data(), count, mpi_type<T>(), other.rank, side, ranks_.handle(), &requests[posted++]),
-        "MPI_Isend");
+    messages_.swap(side, others[side].rank, post.outgoing.data(), post.incoming.data(), bytes);
   }
-  if (posted < 4) copy_own(field, axis, box, depth);
-  if (posted > 0) check_mpi(MPI_Waitall(posted, requests.data(), MPI_STATUSES_IGNORE), "MPI_Waitall");
+  if (!others[0].remote() || !others[1].remote()) copy_own(field, axis, box, faces.edges[0][axis].size());
+  messages_.wait();
   for (int side = 0; side < 2; ++side) {
-    Side& other = sides_[axis][side];
-    if (other.rank == MPI_PROC_NULL) continue;
-    for_message_rows(field, layout_, ghosts[side], other.incoming,
+    if (!others[side].remote()) continue;
+    for_message_rows(field, layout_, faces.ghosts[side], posts_[side].incoming,
                      [](T* row, const T* packed, Index length) { std::copy_n(packed, length, row); });
   }
 }
 
 template <class T>
 void Halo::fill(const Field<T>& field, Index depth) {
-  // Each axis passes on the ghosts of the axes before it, which fills edges and corners.
-  Box box = layout_.box();
-  for (const int axis : {columns, rows, slices}) {
-    if (!layout_.has(axis)) continue;
-    exchange(field, axis, box, depth);
-    box[axis] = box[axis].grown(depth);
-  }
+  for_each_face(layout_, depth,
+                [&](int axis, const Box& box, const Faces& faces) { exchange(field, axis, box, faces); });
 }
 
 template void Halo::fill(const Field<float>&, Index);

@@ -4,14 +4,10 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/mpi/communicator.hpp"
 #include "solver/grid/field.hpp"
-#include "solver/grid/partition.hpp"
+#include "solver/grid/neighbours.hpp"
 
 namespace phasecast {
-
-/// The cell of an axis of `size` that index `ghost` stands for. Mirrors repeat, so any depth works.
-Index image_of(Index ghost, Index size, bool periodic);
 
 /// Fills ghost cells, corners included: from neighbouring ranks, around a periodic axis, or by mirroring at a wall.
 class Halo {
@@ -23,9 +19,7 @@ class Halo {
   void fill(const Field<T>& field, Index depth);
 
  private:
-  struct Side {
-    int rank = MPI_PROC_NULL;   ///< Who owns the ghosts, unless this rank does.
-    std::vector<Index> source;  ///< Otherwise the owned index that each layer copies, nearest layer first.
+  struct Post {
     std::vector<std::byte> outgoing;
     std::vector<std::byte> incoming;
   };
@@ -33,11 +27,12 @@ class Halo {
   template <class T>
   void copy_own(const Field<T>& field, int axis, const Box& box, Index depth) const;
   template <class T>
-  void exchange(const Field<T>& field, int axis, const Box& box, Index depth);
+  void exchange(const Field<T>& field, int axis, const Box& box, const Faces& faces);
 
-  const Communicator& ranks_;
+  Messages messages_;
   Layout layout_;
-  std::array<std::array<Side, 2>, 3> sides_;  ///< [local axis][before, after]
+  Neighbours sides_;
+  std::array<Post, 2> posts_;  ///< [before, after]
 };
 
 }  // namespace phasecast

@@ -21,6 +21,13 @@ struct Interval {
 enum LocalAxis { slices, rows, columns };
 using Box = std::array<Interval, 3>;
 
+inline Box with(Box box, int axis, Interval range) {
+  box[axis] = range;
+  return box;
+}
+
+inline Index cells_in(const Box& box) { return box[slices].size() * box[rows].size() * box[columns].size(); }
+
 /// Floats in a cache line, which is also the widest vector. Rows start on multiples of it.
 inline constexpr Index line = 16;
 

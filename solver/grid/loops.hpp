@@ -1,31 +1,27 @@
 #pragma once
 
-// The shapes of the solver's loops. Kokkos gives each thread a slab of slices, and the compiler
+// The shapes of the solver's loops on a CPU. Kokkos gives each thread a slab of slices, and the compiler
 // vectorises along rows.
 
-#include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <vector>
 
 #include "core/physics/pointwise.hpp"
 #include "solver/grid/layout.hpp"
+#include "solver/grid/threads.hpp"
 
 namespace phasecast {
-
-using ExecutionSpace = Kokkos::DefaultHostExecutionSpace;
-
-inline int thread_count() { return ExecutionSpace().concurrency(); }
 
 /// Runs body(0) ... body(count - 1) at once.
 template <class Body>
 void for_each_task(const char* label, int count, const Body& body) {
-  Kokkos::parallel_for(label, Kokkos::RangePolicy<ExecutionSpace>(0, count), [&body](int task) { body(task); });
+  run_tasks(label, count, [](const void* own, int task) { (*static_cast<const Body*>(own))(task); }, &body);
 }
 
 /// How many threads can each get `thickness` slices of `box`, and enough cells to repay waking them.
 inline int slab_count(const Box& box, Index thickness = 1) {
   constexpr Index least_cells = 4096;
-  const Index by_cells = box[slices].size() * box[rows].size() * box[columns].size() / least_cells;
+  const Index by_cells = cells_in(box) / least_cells;
   return static_cast<int>(std::clamp<Index>(std::min(by_cells, box[slices].size() / thickness), 1, thread_count()));
 }
 
@@ -82,18 +78,5 @@ Result reduce_rows(const char* label, const Box& box, const Body& body) {
     return result;
   });
 }
-
-/// The largest of some magnitudes, in which NaN beats all. It compares bit patterns, which vectorises.
-class Largest {
- public:
-  PHASECAST_POINTWISE void note(float value) { bits_ = larger(same_bits<std::int32_t>(value) & 0x7fffffff, bits_); }
-  void merge(const Largest& other) { note(same_bits<float>(other.bits_)); }
-
-  /// NaN reads as infinity, so that MPI_MAX keeps it.
-  double value() const { return std::isnan(same_bits<float>(bits_)) ? INFINITY : same_bits<float>(bits_); }
-
- private:
-  std::int32_t bits_ = 0;
-};
 
 }  // namespace phasecast

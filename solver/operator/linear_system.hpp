@@ -13,9 +13,9 @@ struct LinearSystem {
 
   static LinearSystem of(const Model& model);
 
-  static constexpr int residual() { return 0; }
-  constexpr int curvature() const { return fields; }
-  constexpr int mobility() const { return curvature() + 2 * fields - 1; }
+  PHASECAST_POINTWISE static constexpr int residual() { return 0; }
+  PHASECAST_POINTWISE constexpr int curvature() const { return fields; }
+  PHASECAST_POINTWISE constexpr int mobility() const { return curvature() + 2 * fields - 1; }
   constexpr int arrays() const { return mobility() + (variable_mobility ? 2 * fields - 1 : 0); }
 };
 

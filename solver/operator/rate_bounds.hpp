@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/mpi/communicator.hpp"
-#include "solver/grid/loops.hpp"
+#include "solver/grid/largest.hpp"
 #include "solver/operator/decay_rates.hpp"
 #include "solver/operator/linear_system.hpp"
 
@@ -39,7 +39,7 @@ class RateBounds {
     gradient_.note(range[1]);
   }
 
-  void merge(const RateBounds& other) {
+  PHASECAST_POINTWISE void merge(const RateBounds& other) {
     negative_bulk_.merge(other.negative_bulk_);
     bulk_.merge(other.bulk_);
     per_gradient_.merge(other.per_gradient_);

@@ -130,7 +130,6 @@ class TileSweep {
   }
 
   void write_potentials(Index at, float* out) const {
-    const auto minus_kappa = tabulate<entries>([&](int entry) { return Pack(-stage_.kappa[entry]); });
     auto windows = tabulate<N>([&](int f) {
       const float* first = stage_.x[f] + at + swept_.begin;
       return Window{.centre = load(first - lanes), .next = load(first)};
@@ -143,8 +142,7 @@ class TileSweep {
       });
       const auto curvature =
           tabulate<entries>([&](int entry) { return stream(stage_.system[system.curvature() + entry] + at + k); });
-      store(chemical_potential(product(curvature, tabulate<N>([&](int f) { return x[f].centre; })), minus_kappa, x),
-            out, k);
+      store(stage_.potentials(curvature, x), out, k);
     }
   }
 
@@ -167,27 +165,17 @@ class TileSweep {
   }
 
   Packs add_flux(const Packs& base, const Vector<Star<Pack, Dim>, N>& mu, Index at) const {
-    if constexpr (Variable) {
-      const auto mobility = tabulate<entries>([&](int entry) {
-        const float* centre = stage_.system[system.mobility() + entry] + at;
-        stream(centre + layout_.slice_stride);
-        return star_in_field({load(centre - lanes), load(centre), load(centre + lanes)}, centre);
-      });
-      return add_divergence(base, Pack(stage_.gamma / 2), mobility, mu);
-    } else {
-      return add_divergence(
-          base, tabulate<entries>([&](int entry) { return Pack(stage_.gamma * stage_.mobility[entry]); }), mu);
-    }
-  }
-
-  Pack smooth(const Pack& before, const Pack& centre, const Pack& after) const {
-    return multiply_add(Pack(stage_.smoothing), before + after, centre);
+    return stage_.add_flux<Variable>(base, mu, [&](int entry) {
+      const float* centre = stage_.system[system.mobility() + entry] + at;
+      stream(centre + layout_.slice_stride);
+      return star_in_field({load(centre - lanes), load(centre), load(centre + lanes)}, centre);
+    });
   }
 
   Packs smooth_across(const Recent& three, Index column) const {
     return tabulate<N>([&](int f) {
       const Recent here = three.from(in_scratch(column, f));
-      return smooth(load(here.before), load(here.centre), load(here.after));
+      return stage_.smooth(load(here.before), load(here.centre), load(here.after));
     });
   }
 
@@ -214,10 +202,10 @@ class TileSweep {
         if constexpr (First) {
           start.store_aligned(x);
         } else {
-          start = multiply_add(Pack(stage_.momentum), load(x) - stream(older), load(x));
+          start = stage_.coast(load(x), stream(older));
         }
-        const Pack step = smooth(windows[f].left(), windows[f].centre, windows[f].right());
-        multiply_add(Pack(stage_.weight), step, start).store_aligned(older);
+        const Pack step = stage_.smooth(windows[f].left(), windows[f].centre, windows[f].right());
+        stage_.next_iterate(start, step).store_aligned(older);
       }
     }
   }

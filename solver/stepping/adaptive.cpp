@@ -1,76 +1,59 @@
 #include "solver/stepping/adaptive.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "solver/operator/operator.hpp"
-#include "solver/stepping/counts.hpp"
-#include "solver/stepping/increments.hpp"
-#include "solver/stepping/tolerance.hpp"
+#include "solver/stepping/step_control.hpp"
 
 namespace phasecast {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepHistory, count, lengths)
-
 namespace {
 
-// Steps aim at `safety`^order of the tolerance, and are taken again when above `rejection` times it.
-constexpr double safety = 0.8;
-constexpr double rejection = 3;
-constexpr int most_rejections = 40;
-
-/// A correction is linearised, so it must be small beside the scale on which the curvature changes:
-/// a cell's scarcest fraction under a logarithm, and otherwise the range of compositions.
-constexpr double most_relative_correction = 0.02;
+template <int N, bool Fractions>
+CorrectionSums correct_as(const Layout& layout, const Corrector& corrector) {
+  return reduce_rows<CorrectionSums>(
+      "phasecast::increments::correct", layout.box(), [=](Index slice, Index row, CorrectionSums& sums) {
+        const Index packed = layout.packed_offset(slice, row), padded = layout.offset(slice, row);
+        std::int64_t squares = 0;
+        each_column({0, layout.size[columns]},
+                    [&](Index k) { corrector.apply<N, Fractions>(packed + k, padded + k, sums, squares); });
+        sums.squares += static_cast<double>(squares);
+      });
+}
 
 class Adaptive final : public Integrator {
  public:
   Adaptive(const Problem& problem, SolverState state, const Blocking& blocking)
-      : tolerance_(problem.stepping.tolerance),
-        state_(std::move(state)),
-        time_(state_.controller.at("time")),
-        proposal_(state_.controller.value("proposal", 0.0)),
-        history_(state_.controller.value("history", StepHistory{})),
-        counts_(state_.controller.value("counts", Counts{})),
+      : fields_(problem.model.fields()),
+        needs_fractions_(problem.model.needs_fractions()),
+        state_(with_history(std::move(state))),
+        control_(problem.stepping.tolerance, state_.controller),
         layout_(problem.partition.owned(), problem.partition.grid().dimensions, Stage::reach * blocking.stages),
         halo_(problem.ranks, problem.partition, layout_),
         operator_(make_operator(problem.ranks, problem.model, layout_, problem.partition.grid().spacing)),
-        increments_(problem.ranks, layout_, problem.model.fields(), problem.model.needs_fractions(), state_),
+        increments_(problem.ranks, fields_, state_, state_.fields.data(), state_.history.data()),
         sweeps_(problem.model, layout_, problem.partition.grid().spacing, blocking, halo_),
-        prediction_("phasecast::adaptive::prediction", layout_, problem.model.fields()),
+        prediction_("phasecast::adaptive::prediction", layout_, fields_),
         system_("phasecast::adaptive::system", layout_, LinearSystem::of(problem.model).arrays()) {
-    if (proposal_ > 0) return;
+    if (control_.started()) return;
     prediction_.load(state_.fields);
-    proposal_ = std::sqrt(tolerance_) * 10 / operator_->decay_rates(prediction_).radius();
+    control_.start(operator_->decay_rates(prediction_));
   }
 
-  double time() const override { return time_; }
+  double time() const override { return control_.time(); }
 
   void step(double /*target*/) override {
-    for (int rejections = 0; !attempt(); ++rejections) {
-      ++counts_.rejected;
-      // The attempt overwrote the oldest increment. Lower orders are also the more stable.
-      history_.count = std::min(history_.count, std::max(1, most_history - 1 - rejections));
-      if (rejections < most_rejections && time_ + proposal_ > time_) continue;
-      throw CollectiveError(
-          fmt::format("diverged at t = {:.6g}: {}, even with a step of {:.3g}", time_, fault_, proposal_),
-          ExitCode::diverged);
-    }
+    do {
+      attempt();
+    } while (!control_.accepted());
   }
 
-  void sample(double time, std::span<float> values) override {
-    increments_.interpolate(history_.at(time - time_), values);
-  }
-  void sample(double time, std::span<double> values) override {
-    increments_.interpolate(history_.at(time - time_), values);
-  }
+  void sample(double time, std::span<float> values) override { interpolate(control_.at(time), values); }
+  void sample(double time, std::span<double> values) override { interpolate(control_.at(time), values); }
 
   const SolverState& state() override {
-    increments_.save();
-    state_.controller.update({{"time", time_}, {"proposal", proposal_}, {"history", history_}, {"counts", counts_}});
+    interpolate({}, std::span(state_.fields));
+    increments_.save(state_.controller);
+    control_.save(state_.controller);
     return state_;
   }
 
@@ -80,51 +63,49 @@ class Adaptive final : public Integrator {
   }
 
  private:
-  bool reject(const char* fault, double factor) {
-    fault_ = fault;
-    proposal_ *= factor;
-    return false;
-  }
-
-  /// Tries a step of the proposed length, and proposes the next.
-  bool attempt() {
-    const double step = proposal_, gamma = history_.gamma(step);
-    increments_.predict(history_.at(step), gamma, prediction_, system_);
+  void attempt() {
+    const double gamma = control_.gamma();
+    predict(gamma);
     halo_.fill(prediction_, Operator::reach);
-    const DecayRates rates = operator_->linearise(prediction_, gamma, system_);
-    const ChebyshevPlan plan = plan_stages(rates, gamma, history_.leftover(step));
-    if (plan.stages.empty()) return reject("the free energy's curvature is too large or not finite", 0.5);
-    counts_.stages += std::ssize(plan.stages);
-
-    // The first step corrects by its whole increment, and errs by at most this share of it.
-    const double error_share =
-        history_.count > 0 ? history_.error_per_correction(step) : std::min(1.0, step * rates.radius());
-    const double unit = allowed_error(tolerance_, increments_.amplitude()) / error_share;
-    const CorrectionSize size = increments_.correct(sweeps_.solve(plan, gamma, system_), plan.gain, unit);
-    const double error = std::max({size.rms, size.largest / unit * rejection / Increments::most_units,
-                                   std::max(size.largest, size.largest_relative) / most_relative_correction});
-    const double factor = safety * std::pow(error, -1.0 / std::max(2, history_.count + 1));
-    if (!std::isfinite(error)) return reject("compositions leave their valid range", 0.5);
-    if (error > rejection) return reject("the error stays above the tolerance", std::max(0.2, factor));
-
-    // Faster growth than this unsettles the formula.
-    const double most_growth = history_.count < most_history ? 2 : 1.2;
-    const double room = 0.8 * most_stages / static_cast<double>(plan.stages.size());
-    proposal_ = step * std::min({factor, most_growth, room});
-    counts_.largest_mass_error = std::max(counts_.largest_mass_error, increments_.accept());
-    history_.push(step);
-    time_ += step;
-    ++counts_.steps;
-    return true;
+    const auto correction = control_.plan(operator_->linearise(prediction_, gamma, system_), increments_);
+    if (!correction) return;
+    const Cells<float> iterate = sweeps_.solve(correction->plan, gamma, system_).cells();
+    const CorrectionSums sums = correct(increments_.corrector(iterate, correction->plan.gain, correction->unit));
+    control_.judge(*correction, increments_.measure(sums), increments_);
   }
 
-  double tolerance_;
+  void predict(double gamma) {
+    for (const Predictor& predictor :
+         increments_.predictors(control_.prediction(), gamma, prediction_.cells(), system_.cells())) {
+      for_rows("phasecast::increments::predict", layout_.box(), [predictor, layout = layout_](Index slice, Index row) {
+        const Index packed = layout.packed_offset(slice, row), padded = layout.offset(slice, row);
+        each_column({0, layout.size[columns]}, [&](Index k) { predictor(packed + k, padded + k); });
+      });
+    }
+  }
+
+  CorrectionSums correct(const Corrector& corrector) const {
+    if (fields_ == 1) return (needs_fractions_ ? correct_as<1, true> : correct_as<1, false>)(layout_, corrector);
+    return (needs_fractions_ ? correct_as<2, true> : correct_as<2, false>)(layout_, corrector);
+  }
+
+  template <class T>
+  void interpolate(const Extrapolation& weights, std::span<T> values) const {
+    for (int field = 0; field < fields_; ++field) {
+      for_rows("phasecast::increments::interpolate", layout_.box(),
+               [layout = layout_, past = increments_.polynomial(weights, field),
+                out = values.data() + field * layout_.cells()](Index slice, Index row) {
+                 const Index packed = layout.packed_offset(slice, row);
+                 each_column({packed, packed + layout.size[columns]},
+                             [&](Index cell) { out[cell] = static_cast<T>(past.value(cell)); });
+               });
+    }
+  }
+
+  int fields_;
+  bool needs_fractions_;
   SolverState state_;
-  double time_;
-  double proposal_;
-  StepHistory history_;
-  Counts counts_;
-  const char* fault_ = "";
+  StepControl control_;
   Layout layout_;
   Halo halo_;
   std::unique_ptr<Operator> operator_;

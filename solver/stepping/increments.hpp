@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <vector>
 
 #include "core/mpi/communicator.hpp"
 #include "core/solver_state.hpp"
-#include "solver/grid/field.hpp"
-#include "solver/stepping/multistep.hpp"
+#include "solver/stepping/increment_cells.hpp"
 
 namespace phasecast {
 
@@ -17,21 +16,24 @@ struct CorrectionSize {
   double largest_relative;  ///< To a cell's scarcest component, if the model needs fractions; else 0.
 };
 
-/// The adaptive method's pointwise work. The solution is kept in double, and its latest increments in
-/// float32, whose rounding shrinks with the step. Both live in a SolverState, which must outlive this.
+/// The books of the adaptive method's arrays. The solution is kept in double, and its latest increments in
+/// float32, whose rounding shrinks with the step. This hands out the work on them, and never touches them
+/// itself, so they may be on a GPU.
 class Increments {
  public:
-  /// Corrections beyond this many units count as this many in the RMS.
-  static constexpr double most_units = 1000;
+  /// Collective. `solution` and `history` hold, or will hold, those of `start`, the latter `most_history` deep.
+  Increments(const Communicator& ranks, int fields, const SolverState& start, double* solution, float* history);
 
-  Increments(const Communicator& ranks, const Layout& layout, int fields, bool needs_fractions, SolverState& state);
+  Polynomial polynomial(const Extrapolation& weights, int field) const;
 
-  /// Writes the prediction, and -gamma times its slope to `residual`. The oldest increment is lost.
-  void predict(const Extrapolation& weights, double gamma, const Field<double>& prediction,
-               const Field<float>& residual);
+  /// One for each field, all of which must be applied. `residual` gets -gamma times the slope.
+  std::vector<Predictor> predictors(const Extrapolation& weights, double gamma, Cells<double> prediction,
+                                    Cells<float> residual);
 
-  /// Collective. Completes the predicted increment with gain * `correction`, and measures that.
-  CorrectionSize correct(const Field<float>& correction, double gain, double unit);
+  Corrector corrector(Cells<float> iterate, double gain, double unit) const;
+
+  /// Collective. Takes this rank's sums of a Corrector.
+  CorrectionSize measure(CorrectionSums sums);
 
   /// How far the solution lies from the middle of the start's range.
   double amplitude() const { return amplitude_; }
@@ -39,25 +41,17 @@ class Increments {
   /// Makes the completed increment the newest, less its rounding's effect on the mean, which it returns.
   double accept();
 
-  template <class T>
-  void interpolate(const Extrapolation& weights, std::span<T> values) const;
-
-  /// Brings the SolverState up to date.
-  void save();
+  /// Call it once each field's solution has been replaced by its polynomial({}).
+  void save(Json& controller);
 
  private:
-  struct Polynomial;
-  Polynomial polynomial(const Extrapolation& weights, int field) const;
-  void measure_start();
+  void measure_start(const std::vector<double>& start);
   float* increment(int age, int field) const;
-  template <int N, bool Fractions>
-  CorrectionSize correct_as(const Field<float>& correction, double gain, double unit);
 
   const Communicator& ranks_;
-  Layout layout_;
   int fields_;
-  bool needs_fractions_;
-  SolverState& state_;
+  Cells<double> solution_;
+  Cells<float> history_;
   double all_cells_;
   int newest_;                       ///< Its place in the ring of increments.
   std::vector<std::uint64_t> mass_;  ///< Per field, at the start, in fixed point.
@@ -67,5 +61,8 @@ class Increments {
   std::vector<double> drift_;  ///< Per field, of the completed increment.
   bool pending_ = false;       ///< The newest increment is added to the solution by the next pass over it.
 };
+
+/// `state`, with room for the whole history.
+SolverState with_history(SolverState state);
 
 }  // namespace phasecast

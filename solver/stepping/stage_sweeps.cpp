@@ -45,12 +45,7 @@ StageSweeps::StageSweeps(const Model& model, const Layout& layout, double spacin
 const Field<float>& StageSweeps::solve(const ChebyshevPlan& plan, double gamma, const Field<float>& system) {
   const Index count = std::ssize(plan.stages), groups = (count + blocking_.stages - 1) / blocking_.stages;
   halo_.fill(system, reach * ((count + groups - 1) / groups) - 1);
-  Stage stage{};
-  stage.kappa = units_.kappa;
-  stage.mobility = units_.mobility;
-  stage.system = system.cells();
-  stage.smoothing = static_cast<float>(plan.smoothing);
-  stage.gamma = static_cast<float>(gamma * units_.rate);
+  Stage stage = Stage::common(plan, gamma, units_, system.cells());
   for (Index group = 0; group < groups; ++group) {
     const Interval members{count * group / groups, count * (group + 1) / groups};
     if (group > 0) halo_.fill(x_, reach * members.size());

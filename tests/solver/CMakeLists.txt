@@ -1,9 +1,10 @@
-phasecast_library(solver_trial SOURCES trial.cpp PUBLIC phasecast::solver phasecast_kokkos)
-set_target_properties(phasecast_solver_trial PROPERTIES EXCLUDE_FROM_ALL ON)
-
 phasecast_test(solver_theory_test
-  SOURCES labels_test.cpp physics_test.cpp stepping_test.cpp theory_test.cpp
+  SOURCES physics_test.cpp stepping_test.cpp theory_test.cpp
   PRIVATE phasecast::solver_trial phasecast::analysis)
+if(NOT PHASECAST_CUDA)
+  target_sources(solver_theory_test PRIVATE labels_test.cpp)
+  target_link_libraries(solver_theory_test PRIVATE phasecast_kokkos)
+endif()
 phasecast_test(solver_parallel_test RANKS 1 2 3 4
   SOURCES halo_test.cpp reproducible_test.cpp
   PRIVATE phasecast::solver_trial)
