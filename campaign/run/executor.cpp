@@ -13,7 +13,6 @@
 #include "campaign/run/queue.hpp"
 #include "campaign/run/record.hpp"
 #include "campaign/run/recovery.hpp"
-#include "core/files.hpp"
 #include "core/progress.hpp"
 #include "core/stopwatch.hpp"
 #include "core/task_lock.hpp"
@@ -94,7 +93,7 @@ class Executor {
 
   void start_task(TaskIndex index) {
     const Task& task = tasks_[index];
-    write_file(root_ / task.job_file(), task.job + "\n");
+    write_job(root_, task);
     std::vector<std::string> arguments = task.arguments(root_);
     if (allocation_.checkpoint_seconds && (task.stage == Stage::simulate || task.stage == Stage::train)) {
       arguments.push_back(fmt::format("--checkpoint-every={}", *allocation_.checkpoint_seconds));

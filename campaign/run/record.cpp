@@ -1,6 +1,7 @@
 #include "campaign/run/record.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -19,6 +20,17 @@ namespace {
 
 fs::path record_file(const fs::path& root, const Task& task) { return root / task.folder() / "record.json"; }
 
+/// As `write_file`, but without waiting for the disk, which would idle the core that is to take the next task.
+/// A power cut may empty the file: a job is written again before each attempt, and a record is only a remark.
+void write_note(const fs::path& file, const std::string& text) {
+  make_folder(file.parent_path());
+  const fs::path draft = file.string() + ".new";
+  std::ofstream stream(draft);
+  stream << text << '\n';
+  stream.close();
+  if (!stream || std::rename(draft.c_str(), file.c_str()) != 0) throw Error(system_failure("write", file));
+}
+
 }  // namespace
 
 Record read_record(const fs::path& root, const Task& task) {
@@ -32,8 +44,10 @@ Record read_record(const fs::path& root, const Task& task) {
 }
 
 void write_record(const fs::path& root, const Task& task, const Record& record) {
-  write_file(record_file(root, task), Json(record).dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  write_note(record_file(root, task), Json(record).dump(2, ' ', false, Json::error_handler_t::replace));
 }
+
+void write_job(const fs::path& root, const Task& task) { write_note(root / task.job_file(), task.job); }
 
 std::vector<Status> survey(const TaskGraph& tasks, const fs::path& root,
                            const std::function<void(TaskIndex, Status&)>& amend) {

@@ -26,6 +26,9 @@ struct Record {
 Record read_record(const std::filesystem::path& root, const Task& task);
 void write_record(const std::filesystem::path& root, const Task& task, const Record& record);
 
+/// Writes the file that the task's worker reads.
+void write_job(const std::filesystem::path& root, const Task& task);
+
 enum class State { finished, failed, blocked, waiting, queued, running };
 inline constexpr std::array<std::string_view, 6> state_names{"finished", "failed", "blocked",
                                                              "waiting",  "queued", "running"};

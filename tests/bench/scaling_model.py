@@ -24,26 +24,21 @@ TRANSPORTS = {
         "UCX_NET_DEVICES": "lo",
     },
 }
-ENDS = {16: 20000, 128: 10000, 256: 4000, 512: 1500, 1024: 600}  # By the side of a rank's block.
+ENDS = {16: 10000, 128: 5000, 256: 2000, 512: 600}  # By the side of a rank's block.
 REDUCTIONS_PER_STEP = 5
 
 
 def simulate(side, times, transport=None):
-    """The shorter wall time of two runs, and the solver's counts."""
+    """The wall time, and the solver's counts."""
     size, launcher = (2 * side, ["mpirun", "--allow-run-as-root", "-n", "2"]) if transport else (side, [])
     settings = [f"--set=grid.size=[{size}, {side}]", f"--set=time={json.dumps(times)}", "--quiet"]
     command = [*launcher, ROOT / "build/bin/phasecast", "simulate", ROOT / "configs/ternary.yaml", *settings]
-    seconds = []
-    for _ in range(2):
-        with tempfile.TemporaryDirectory() as folder:
-            start = time.perf_counter()
-            subprocess.run(
-                [*command, f"--out={folder}/a.h5"], check=True, env=os.environ | TRANSPORTS.get(transport, {})
-            )
-            seconds.append(time.perf_counter() - start)
-            with h5py.File(f"{folder}/a.h5") as shard:
-                counts = json.loads(shard["provenance"].attrs["counts"])
-    return min(seconds), counts
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        subprocess.run([*command, f"--out={folder}/a.h5"], check=True, env=os.environ | TRANSPORTS.get(transport, {}))
+        seconds = time.perf_counter() - start
+        with h5py.File(f"{folder}/a.h5") as shard:
+            return seconds, json.loads(shard["provenance"].attrs["counts"])
 
 
 def stage_cost(side, transport=None):
@@ -61,7 +56,7 @@ for side, (seconds, stages) in alone.items():
         side, f"{stages:.0f}", *(f"{1e6 * cost:.1f}" for cost in (seconds, *(halo[side, name] for name in TRANSPORTS)))
     )
 
-few, many = (simulate(1024, {"end": 100, "save_every": every})[0] for every in (100, 2))
+few, many = (simulate(1024, {"end": 10, "save_every": every})[0] for every in (10, 0.2))
 per_value = (many - few) / (49 * 2 * 1024**2)
 print(f"output, with its diagnostics: {1e9 * per_value:.1f} ns a value, {4e-6 / per_value:.0f} MB/s")
 
