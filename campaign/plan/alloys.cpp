@@ -61,11 +61,11 @@ std::string describe_alloys(const Campaign& campaign, std::size_t most_rows) {
                         points[row]->description() + (concern.empty() ? "" : ": " + concern));
   }
   if (points.size() <= most_rows) return text;
-  text += fmt::format("and {} more, which `plan --alloys` lists", points.size() - most_rows);
+  text += fmt::format("and {} more, which `plan --alloys` lists\n", points.size() - most_rows);
   for (const auto& [concern, count] : concerns) {
-    if (!concern.empty()) text += fmt::format("; {}: {} in all", concern, count);
+    if (!concern.empty()) text += fmt::format("{} of all {}: {}\n", count, points.size(), concern);
   }
-  return text + "\n";
+  return text;
 }
 
 std::vector<std::string> unseparated_training(const Campaign& campaign) {

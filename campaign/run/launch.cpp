@@ -48,6 +48,7 @@ Command launch(const std::vector<std::string>& arguments, Resources resources, c
   if (resources.ranks > 1 && !launcher.empty()) {
     command.arguments = launcher;
     command.arguments.insert(command.arguments.end(), {"-n", ranks});
+    command.environment.emplace_back("PHASECAST_RANKS", ranks);
   } else if (resources.ranks > 1) {
     // Left to bind, every mpirun would choose the same cores. On Ctrl-C it would kill its ranks before they checkpoint.
     command.arguments = {PHASECAST_MPIRUN, "--bind-to",          "none", "--oversubscribe",

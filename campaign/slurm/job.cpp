@@ -36,7 +36,7 @@ Element own_element(const fs::path& share_file) {
 RunningJob::RunningJob(const fs::path& share_file)
     : element_(own_element(share_file)), starts_file_(element_.log().replace_extension(".starts")) {
   if (std::getenv("SLURM_RESTART_COUNT") != nullptr) std::ifstream(starts_file_) >> starts_ >> progress_;
-  fmt::print(stderr, "job {} starts on {}\n", element_.job->id(), variable("SLURM_JOB_NODELIST"));
+  fmt::print(stderr, "job {} starts on {}\n", element_.job.id(), variable("SLURM_JOB_NODELIST"));
   if (++starts_ > most_idle_starts) {
     throw Error(fmt::format("{} starts in a row saved no work; give the job more time or memory", most_idle_starts));
   }

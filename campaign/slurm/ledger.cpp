@@ -78,7 +78,7 @@ void Submission::write_shares(const std::string& batch, const Shares& shares) co
 }
 
 std::string Element::mishap() const {
-  if (job || fs::exists(submission.cancelled())) return "";
+  if (live() || fs::exists(submission.cancelled())) return "";
   std::istringstream lines(read_file(log()));
   std::string last = "its log is empty, as when the disk is full";
   for (std::string line; std::getline(lines, line);) {
@@ -120,7 +120,7 @@ std::optional<Element> Ledger::report() const {
     if (element.batch == report_batch) return element;
   }
   for (const Submission& submission : std::views::reverse(submissions_)) {
-    const Element element{submission, std::string(report_batch)};
+    Element element{submission, std::string(report_batch)};
     if (fs::exists(element.log())) return element;
   }
   return std::nullopt;
@@ -146,7 +146,7 @@ Ledger::Survey Ledger::survey(const TaskGraph& tasks) const {
     const auto entry = found.element_of.find(task);
     if (entry == found.element_of.end()) return;
     const Element& element = found.elements[entry->second];
-    if (element.job) {
+    if (element.live()) {
       if (status.state == State::waiting || status.record.job != element.mark()) status.state = State::queued;
     } else if (status.state == State::waiting) {
       if (!mishaps.contains(entry->second)) mishaps[entry->second] = element.mishap();

@@ -45,12 +45,13 @@ struct Element {
   Submission submission;
   std::string batch;
   std::size_t index = 0;
-  std::optional<Job> job{};  ///< While it is in the queue.
+  Job job{};  ///< Empty once it has left the queue.
 
+  bool live() const { return !job.array.empty(); }
   std::filesystem::path log() const { return submission.log(batch, std::to_string(index)); }
 
   /// Its mark in its tasks' records. A job ID alone could come round again.
-  std::string mark() const { return std::to_string(submission.number) + "/" + job->id(); }
+  std::string mark() const { return std::to_string(submission.number) + "/" + job.id(); }
 
   /// Why it started and left the queue with work undone; empty if it did not, or was cancelled.
   std::string mishap() const;

@@ -80,7 +80,8 @@ std::string directives(const Submission& submission, const Batch& batch, const S
       "--chdir=/",
       "--output=" + pattern.log(batch.name, "%a").string(),
       "--open-mode=append"};
-  if (settings.gpus_per_node > 0) options.emplace_back("--gpus-per-task=1");
+  // NCCL's transport between a node's GPUs needs each rank to see them all.
+  if (settings.gpus_per_node > 0) options.insert(options.end(), {"--gpus-per-task=1", "--gpu-bind=none"});
   if (!settings.partition.empty()) options.push_back("--partition=" + settings.partition);
   if (!settings.account.empty()) options.push_back("--account=" + settings.account);
   if (!settings.memory_per_core.empty()) options.push_back("--mem-per-cpu=" + settings.memory_per_core);
@@ -100,6 +101,7 @@ std::string setup(const Batch& batch) {
         "export SRUN_CPUS_PER_TASK={} SLURM_WAIT=30\n",
         batch.resources.threads);
   }
+  if (settings.gpus_per_node > 0) text += "export PHASECAST_DEVICE=gpu\n";
   for (const auto& [name, value] : settings.environment) text += fmt::format("export {}={}\n", name, shell_word(value));
   return text.empty() ? "" : "\n" + text;
 }

@@ -19,7 +19,7 @@ struct JobSettings {
   std::vector<std::string> modules;
   std::vector<std::string> setup;  ///< Shell commands, as the user wrote them.
   std::vector<std::pair<std::string, std::string>> environment;
-  std::vector<std::string> launcher{"srun"};
+  std::vector<std::string> launcher{"srun", "--mpi=pmix"};
   int cores_per_node = 32;
   int cores_per_pack = 32;
   int gpus_per_node = 0;

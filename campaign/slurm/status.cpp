@@ -52,9 +52,9 @@ Document list_failures(const TaskGraph& tasks, const fs::path& root, const Ledge
 Document list_jobs(const Ledger& ledger) {
   Document jobs = Document::array();
   for (const Element& element : ledger.live()) {
-    jobs.push_back({{"id", element.job->id()},
+    jobs.push_back({{"id", element.job.id()},
                     {"array", element.batch},
-                    {"state", element.job->state},
+                    {"state", element.job.state},
                     {"log", element.log().string()}});
   }
   return jobs;
@@ -63,7 +63,7 @@ Document list_jobs(const Ledger& ledger) {
 Document describe_report(const Ledger& ledger, const fs::path& root) {
   const fs::path page = root / "report.html";
   const std::optional<Element> element = ledger.report();
-  if (element && element->job) return {{"state", "queued"}};
+  if (element && element->live()) return {{"state", "queued"}};
   const bool written = fs::exists(page);
   if (element && (!written || fs::last_write_time(page) < fs::last_write_time(element->log()))) {
     const std::string cause = element->mishap();
@@ -99,9 +99,11 @@ std::string as_table(const Document& status) {
 }  // namespace
 
 std::string describe_status(const TaskGraph& tasks, const fs::path& root, bool as_json) {
+  const bool held =
+      CampaignFolder::holder(root).has_value();  // First, since `submit` lets go once its jobs are queued.
   const Ledger ledger(root);
   const Ledger::Survey survey = ledger.survey(tasks);
-  const Document status{{"active", !ledger.live().empty() || CampaignFolder::holder(root).has_value()},
+  const Document status{{"active", held || !ledger.live().empty()},
                         {"tasks", count_states(tasks, survey.statuses)},
                         {"failures", list_failures(tasks, root, survey)},
                         {"jobs", list_jobs(ledger)},

@@ -19,7 +19,7 @@ constexpr double patience_seconds = 60;
 Ledger await(const fs::path& root, const std::function<bool(const Job&)>& awaited) {
   for (const Stopwatch waited;;) {
     Ledger ledger(root, true);
-    const auto is_awaited = [&](const Element& element) { return awaited(*element.job); };
+    const auto is_awaited = [&](const Element& element) { return awaited(element.job); };
     if (std::ranges::none_of(ledger.live(), is_awaited) || waited.seconds() > patience_seconds) return ledger;
     std::this_thread::sleep_for(std::chrono::duration<double>(0.2 + waited.seconds() / 4));
   }
@@ -28,7 +28,7 @@ Ledger await(const fs::path& root, const std::function<bool(const Job&)>& awaite
 std::set<std::string> arrays_of(const Ledger& ledger, std::optional<std::string_view> batch = {}) {
   std::set<std::string> arrays;
   for (const Element& element : ledger.live()) {
-    if (!batch || element.batch == *batch) arrays.insert(element.job->array);
+    if (!batch || element.batch == *batch) arrays.insert(element.job.array);
   }
   return arrays;
 }
@@ -41,10 +41,10 @@ std::vector<Need> find_needs(const TaskGraph& tasks, const Ledger::Survey& surve
     if (state == State::finished) continue;
     const auto entry = survey.element_of.find(task);
     const Element* element = entry != survey.element_of.end() ? &survey.elements[entry->second] : nullptr;
-    const bool stays = element != nullptr && element->job && !fs::exists(element->submission.cancelled()) &&
+    const bool stays = element != nullptr && element->live() && !fs::exists(element->submission.cancelled()) &&
                        (state == State::running || state == State::queued) &&
                        std::ranges::none_of(tasks[task].inputs, [&](TaskIndex input) { return needs[input].submit; });
-    needs[task] = stays ? Need{.array = element->job->array} : Need{.submit = true};
+    needs[task] = stays ? Need{.array = element->job.array} : Need{.submit = true};
   }
   return needs;
 }
@@ -67,7 +67,7 @@ void take_over(const TaskGraph& tasks, const std::vector<Need>& needs, const Led
 
 bool report_is_queued(const Ledger& ledger, const CampaignFolder& folder) {
   const std::optional<Element> report = ledger.report();
-  return report && report->job && fs::exists(report->submission.source()) &&
+  return report && report->live() && fs::exists(report->submission.source()) &&
          !fs::exists(report->submission.cancelled()) &&
          read_file(report->submission.source()) == read_file(CampaignFolder::source_file(folder.root()));
 }

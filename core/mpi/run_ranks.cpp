@@ -1,6 +1,9 @@
 #include "core/mpi/run_ranks.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
+#include <string>
 
 #include "core/machine.hpp"
 
@@ -18,9 +21,20 @@ void skip_discovery_when_alone() {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
 }
 
+// A launcher that does not suit the MPI library starts ranks that each believe they are alone.
+void require_planned_ranks(const Communicator& world) {
+  const char* planned = std::getenv("PHASECAST_RANKS");
+  if (planned == nullptr || planned == std::to_string(world.size())) return;
+  throw InputError(
+      fmt::format("MPI joined {} of the task's {} ranks; give the site profile a launcher that suits "
+                  "this MPI (see srun --mpi=list)",
+                  world.size(), planned));
+}
+
 int run_and_report(const std::function<void(const Communicator&)>& body) {
   const Communicator world(MPI_COMM_WORLD);
   try {
+    require_planned_ranks(world);
     body(world);
     return 0;
   } catch (const CollectiveError& error) {

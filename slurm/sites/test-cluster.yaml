@@ -3,6 +3,7 @@ launcher: [srun, --mpi=pmix]
 cores_per_pack: 2
 pack_seconds: 0   # Spread even a tiny campaign over both nodes.
 environment:
+  PHASECAST_DEVICE: cpu   # Its GPUs are only names.
   # UCX joins the two nodes over loopback. OpenMPI's own TCP transport would listen on every address.
   OMPI_MCA_pml: ucx
   OMPI_MCA_btl: self

@@ -41,9 +41,13 @@ def simulate(side, times, transport=None):
             return seconds, json.loads(shard["provenance"].attrs["counts"])
 
 
+def best(*args):
+    return min((simulate(*args) for _ in range(3)), key=lambda run: run[0])
+
+
 def stage_cost(side, transport=None):
     """Seconds for each stage, and stages for each step. A very short run's time is taken off."""
-    (start, first), (total, last) = (simulate(side, {"save_at": [end]}, transport) for end in (1e-3, ENDS[side]))
+    (start, first), (total, last) = (best(side, {"save_at": [end]}, transport) for end in (1e-3, ENDS[side]))
     stages = last["stages"] - first["stages"]
     return (total - start) / stages, stages / (last["steps"] - first["steps"])
 
@@ -56,7 +60,7 @@ for side, (seconds, stages) in alone.items():
         side, f"{stages:.0f}", *(f"{1e6 * cost:.1f}" for cost in (seconds, *(halo[side, name] for name in TRANSPORTS)))
     )
 
-few, many = (simulate(1024, {"end": 10, "save_every": every})[0] for every in (10, 0.2))
+few, many = (best(1024, {"end": 10, "save_every": every})[0] for every in (10, 0.2))
 per_value = (many - few) / (49 * 2 * 1024**2)
 print(f"output, with its diagnostics: {1e9 * per_value:.1f} ns a value, {4e-6 / per_value:.0f} MB/s")
 

@@ -19,7 +19,7 @@ TEST_SITE = ROOT / "slurm/sites/test-cluster.yaml"
 SMALL = {"simulation": {"grid": {"size": [24, 20]}, "time": {"end": 600, "save_every": 100}}}
 # Euler's method takes about a second over this, which leaves time to interrupt it.
 SLOW = {
-    "simulation": {"grid": {"size": [32, 28]}, "time": {"end": 60, "save_every": 10, "method": "euler"}},
+    "simulation": {"grid": {"size": [32, 28]}, "time": {"end": 600, "save_every": 100, "method": "euler"}},
     "split": {"train": 1},
 }
 NETWORK = {"filters": [4], "hidden": 4, "interval": 100}

@@ -19,10 +19,11 @@ from pathlib import Path
 
 from campaigns import NETWORK, ROOT, SLOW, SMALL, Campaign, private_cluster
 
+BRIEF = {"end": 60, "save_every": 10, "method": "euler"}
 SETTINGS = {
     "data": {
         "alloys": {**SMALL, "split": {"train": 2, "test": 2}},
-        "slow": {**SLOW, "ranks": 2},
+        "slow": {**SLOW, "simulation": {**SLOW["simulation"], "time": BRIEF}, "ranks": 2},
     },
     "models": {"m": {"data": "alloys", "network": NETWORK, "training": {"updates": 150}, "ranks": 2}},
     "studies": {"ahead": {"kind": "rollout", "from": 300}, "learning": {"kind": "learning"}},
@@ -37,6 +38,7 @@ class Soak:
         self.random = random.Random(seed)
         self.left = Counter(STAGES[kill % len(STAGES)] for kill in range(kills))
         self.victims = Counter()
+        self.misses = Counter()  # Each halves the next wait, so that the briefest stage is hit too.
         self.tasks = len(reference.tasks())
         self.seconds = {"report": 0.1}
         for task in reference.tasks():
@@ -60,13 +62,15 @@ class Soak:
         if not stages:
             return time.sleep(0.005)
         stage = self.random.choice(stages)
-        time.sleep(self.random.uniform(0, self.seconds[stage]))
+        time.sleep(self.random.uniform(0, self.seconds[stage]) / 2 ** self.misses[stage])
+        self.misses[stage] += 1
         if processes := self.targets(campaign).get(stage):
             pid, role = self.random.choice(processes)
             try:
                 os.kill(pid, signal.SIGKILL)
             except ProcessLookupError:
                 return
+            self.misses[stage] = 0
             self.left[stage] -= 1
             self.victims[stage, role] += 1
 

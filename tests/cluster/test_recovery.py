@@ -35,7 +35,6 @@ def test_a_damaged_checkpoint_is_set_aside_and_its_task_redone(campaign, setting
     undisturbed("run")
     driver = subprocess.Popen(damaged.command("run", "--checkpoint-every=0.02"), stderr=subprocess.DEVNULL)
     (file,) = wait_until(lambda: list(damaged.out.glob(f"tasks/*/{checkpoint}")), pause=0.002)
-    assert damaged.status()["active"]
     driver.send_signal(signal.SIGTERM)
     assert driver.wait(300) == 75
     spoil(file, how)

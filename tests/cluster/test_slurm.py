@@ -181,6 +181,13 @@ def test_failures_are_named_and_stop_only_what_needs_them(campaign):
     assert "3 of 5 tasks are not finished, so the results below are partial" in (mixed.out / "report.html").read_text()
 
 
+def test_a_launcher_that_does_not_join_the_ranks_is_named(campaign):
+    apart = campaign({"data": {"alloys": {**SMALL, "ranks": 2, "split": {"test": 1}}}})
+    apart.submit(launcher=["srun", "--mpi=none"])
+    apart.wait()
+    assert "MPI joined 1 of the task's 2 ranks" in apart.status()["failures"][0]["cause"]
+
+
 def test_slurms_refusals_are_passed_on(campaign):
     sweep = campaign(SWEEP)
     assert "no partition 'absent'" in sweep.submit(partition="absent", code=2).stderr
