@@ -79,8 +79,8 @@ at::Tensor uninitialised(at::IntArrayRef shape) { return at::empty(shape, at::kF
 
 at::Tensor Convolution::operator()(const at::Tensor& input) const {
   // LibTorch's direct convolution already runs at a core's peak, so only less arithmetic beats it.
-  if (!transposed && weight.size(2) == 3 && input.is_cpu() && at::get_num_threads() == 1 &&
-      winograd::suits(shape_of(input, weight, periodic))) {
+  if (!transposed && weight.size(2) == 3 && input.is_cpu() && input.scalar_type() == at::kFloat &&
+      at::get_num_threads() == 1 && winograd::suits(shape_of(input, weight, periodic))) {
     return WinogradConvolution::apply(input.contiguous(channels_last), weight.contiguous(channels_last), bias,
                                       periodic);
   }

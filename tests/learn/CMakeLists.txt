@@ -11,6 +11,7 @@ phasecast_test(learn_test SOURCES data_test.cpp settings_test.cpp winograd_test.
 phasecast_test(device_test RANKS 1 2 3 4 SOURCES device_test.cpp rehearsal.cpp
   PRIVATE phasecast::learn phasecast::self_test phasecast::yaml phasecast_torch)
 target_compile_definitions(device_test PRIVATE PHASECAST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+phasecast_test_program(lone_failure SOURCES lone_failure.cpp PRIVATE phasecast::self_test)
 phasecast_test_program(network_probe SOURCES network_probe.cpp PRIVATE phasecast::learn)
 phasecast_pytest(test_networks.py)
 phasecast_pytest(test_leap_network.py)

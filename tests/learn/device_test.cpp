@@ -81,6 +81,21 @@ TEST(Device, ExchangesExactly) {
   EXPECT_TRUE(exchanges_exactly(team));
 }
 
+at::Device place_of(const Device& device) { return device.traits().gpu < 0 ? at::kCPU : at::kCUDA; }
+
+TEST(Device, ReplaysReadTensorsAnewButFreezeTheHostsNumbers) {
+  const auto device = tested_device(false);
+  const at::Tensor total = at::zeros({3}, place_of(*device)), factor = total.add(1);
+  int number = 1;
+  const Work work = [&] { total.add_(factor.mul(number)); };
+  work();
+  const Work replay = device->recorder()(work);
+  number = 100;
+  factor.fill_(5);
+  replay();
+  EXPECT_EQ(to_array(total).values, std::vector<float>(3, 1 + 1 + 5));
+}
+
 TEST(Device, ReplaysGiveTheBitsOfPlainRuns) {
   const auto device = tested_device(true);
   for (const auto& assignments : cases) {
@@ -112,7 +127,6 @@ TEST(Device, HasTheLossesAndGradientsOfOneCpu) {
 
 TEST(Device, ComposesTheActivationThatForecastsUse) {
   const auto device = tested_device(false);
-  const at::Device place = device->traits().gpu < 0 ? at::kCPU : at::kCUDA;
   const auto random = [](int seed, at::IntArrayRef shape) {
     return borrow(gradients_of(seed, c10::multiply_integers(shape)), shape).clone();
   };
@@ -124,7 +138,7 @@ TEST(Device, ComposesTheActivationThatForecastsUse) {
     return Arrays{
         {"output", to_array(output)}, {"image", to_array(image.grad())}, {"rows", to_array(modulation.grad())}};
   };
-  const Arrays found = results(composed_activation, place), expected = results(activation, at::kCPU);
+  const Arrays found = results(composed_activation, place_of(*device)), expected = results(activation, at::kCPU);
   for (const auto& [name, array] : expected) EXPECT_LT(relative_distance(found, expected, name), 1e-5) << name;
 }
 

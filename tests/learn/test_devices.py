@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 from learning import TINY, sets, wait_for
 
 SHORT = {"updates": 3}
@@ -60,6 +61,11 @@ def test_a_stalled_rank_ends_all_ranks_and_the_training_resumes(phasecast, train
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
+def test_a_failure_in_the_middle_of_the_sums_ends_all_ranks(program, ranks):
+    assert program("tests/bin/lone_failure")(ranks=ranks, code=1, timeout=60).stderr.count("the cable is cut") == 1
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
 def test_the_self_test_checks_and_times_every_rank_count(phasecast, ranks):
     said = phasecast("self-test", "--size", 16, "--batch", 2, "--updates", 1, ranks=ranks).stdout
     lines = [line.split() for line in said.splitlines() if line]
@@ -76,3 +82,12 @@ def test_the_self_test_refuses_an_absent_gpu_and_bad_options(phasecast):
     assert "device: is gpu, but" in phasecast("self-test", "--device", "gpu", ranks=2, code=2).stderr
     for option, value in ("--device", "card"), ("--size", 3), ("--timeout", "nan"):
         assert option in phasecast("self-test", option, value, code=2).stderr
+
+
+def test_the_example_gives_each_gpu_many_windows(phasecast, configs, tmp_path):
+    example, site = configs / "gpu_training.yaml", configs.parent / "slurm/sites/gpu.yaml"
+    phasecast("submit", example, "--out", tmp_path / "out", "--site", site, "--dry-run")
+    (script,) = (tmp_path / "out/slurm/1").glob("train*.sh")
+    assert "--ntasks=8" in script.read_text() and "--gpus-per-task=1" in script.read_text()
+    for model in yaml.safe_load(example.read_text())["models"].values():
+        assert model["training"]["batch"] >= 32 * model["ranks"]

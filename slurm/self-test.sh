@@ -1,0 +1,12 @@
+#!/bin/bash
+# Checks and times training on a job's ranks; see docs/gpu.md. Load your modules first, and give sbatch the resources:
+#   sbatch --nodes=2 --ntasks-per-node=4 --gpus-per-node=4 slurm/self-test.sh build/bin/phasecast --device gpu
+#   sbatch --nodes=2 --ntasks-per-node=16 slurm/self-test.sh build/bin/phasecast --device cpu --batch 2
+#SBATCH --job-name=phasecast-self-test
+#SBATCH --output=phasecast-self-test.%j.txt
+#SBATCH --time=20
+set -euo pipefail
+
+program=${1:?usage: sbatch RESOURCES self-test.sh PHASECAST [OPTIONS]}
+export NCCL_DEBUG=${NCCL_DEBUG:-WARN}
+exec srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit=1 "$program" self-test "${@:2}"
