@@ -48,6 +48,7 @@ class LeapNetwork final : public Network {
   // Each leap starts from the forecast before it, but no gradient passes from one to the other.
   Loss loss(const Batch& batch, const Frames& /*frames*/) const override {
     std::vector<Rollout> rollouts;
+    rollouts.reserve(batch.chains.size());
     for (const Chain& chain : batch.chains) {
       rollouts.push_back({&chain, chain.frames.front(), mean_composition(chain.frames.front())});
     }

@@ -1,4 +1,4 @@
-# Simulations on CPU nodes, and training with one rank for each GPU. See docs/cluster.md on GPUs before using it.
+# Simulations on CPU nodes, and training with one rank for each GPU. Run the self-test of docs/gpu.md first.
 partition: compute
 account: my-project
 modules: [gcc, openmpi, hdf5]

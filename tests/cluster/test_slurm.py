@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from campaigns import NETWORK, SLOW, SMALL, Campaign, private_cluster, wait_until
+import yaml
+from campaigns import NETWORK, ROOT, SLOW, SMALL, TEST_SITE, Campaign, private_cluster, wait_until
 from soak import soak
 
 AWKWARD = "a \"b\" 'c' %j 100% $(touch x) `touch y` #;*é"
@@ -236,3 +237,13 @@ def test_a_job_requeues_at_its_time_limit_and_ends_with_the_same_bits(campaign, 
 
 def test_random_kills_change_no_bit(phasecast, tmp_path):
     assert soak(phasecast.path, tmp_path, "submit", kills=3).total() == 3
+
+
+def test_the_self_test_runs_as_a_job_on_two_nodes(phasecast, tmp_path):
+    site = {name: str(value) for name, value in yaml.safe_load(TEST_SITE.read_text())["environment"].items()}
+    job = ["--wait", "--nodes=2", "--ntasks-per-node=1", ROOT / "slurm/self-test.sh", phasecast.path]
+    done = subprocess.run(
+        ["sbatch", *job, "--size=16", "--batch=1", "--updates=1"], cwd=tmp_path, env=os.environ | site
+    )
+    said = next(tmp_path.glob("phasecast-self-test.*.txt")).read_text()
+    assert done.returncode == 0 and "rank 1 on" in said and said.count("\nok ") == 5, said
