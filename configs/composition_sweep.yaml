@@ -1,7 +1,7 @@
 title: Composition and size
 text: >-
   Ternary alloys from all over the composition triangle, in boxes from 64 to 512 cells a side. A network trains on the
-  three smaller boxes from the time at which each alloy separates, and is tested on all four.
+  three smaller boxes from the time at which each alloy separates, and is tested on the largest.
 
 data:
   alloys:

@@ -3,15 +3,13 @@
 ./bootstrap exec python tests/bench/campaign_scale.py [commands] [busy]
 """
 
-import subprocess
 import sys
 import tempfile
 import time
-from datetime import datetime
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cluster"))
-from campaigns import ROOT, Campaign, private_cluster
+from campaigns import ROOT, Campaign, private_cluster, wait_until
 
 PROGRAM = ROOT / "build/bin/phasecast"
 COMPOSITIONS = {"initial.composition": {"simplex": 0.1}}
@@ -67,12 +65,11 @@ def busy(folder):
         if command == "run":
             seconds = timed(campaign, "run", "--cores=2")
         else:
-            campaign.submit(max_array=1)
-            time.sleep(5)
+            campaign.submit(max_array=1, setup="date +%s.%N")
+            wait_until((campaign.out / "report.html").exists, pause=0.5)
             campaign.finish()
-            query = ["squeue", "--noheader", "--states=all", "--sort=-i", "--format=%S %e"]
-            start, end = subprocess.check_output(query, text=True).splitlines()[1].split()
-            seconds = (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()
+            log = campaign.out / "slurm/1/logs/simulate.0.txt"
+            seconds = log.stat().st_mtime - float(log.read_text().split()[0])
         wall, cpu = ([float(task[key]) for task in campaign.tasks()] for key in ("wall_seconds", "cpu_seconds"))
         print(
             f"{command}: {len(wall)} tasks of {min(wall):.2f} to {max(wall):.2f} s in {seconds:.1f} s on 2 cores: "
