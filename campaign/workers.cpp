@@ -12,8 +12,9 @@ std::filesystem::path driver_path() {
 }
 
 std::filesystem::path worker_path(Worker worker) {
-  constexpr std::array names{"phasecast-solver", "phasecast-learn", "phasecast-forecast", "phasecast-campaign"};
-  constexpr std::array packages{"Kokkos", "LibTorch", "Kokkos", "HDF5"};
+  constexpr std::array names{"phasecast-solver", "phasecast-learn", "phasecast-forecast", "phasecast-campaign",
+                             "phasecast-gpu"};
+  constexpr std::array packages{"Kokkos", "LibTorch", "Kokkos", "HDF5", "a CUDA Kokkos"};
   std::filesystem::path path = driver_path().replace_filename(names[static_cast<int>(worker)]);
   require_program(path, packages[static_cast<int>(worker)]);
   return path;

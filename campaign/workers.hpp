@@ -9,7 +9,7 @@
 namespace phasecast {
 
 /// The programs that do the driver's work. They lie beside it.
-enum class Worker { solver, learn, forecast, campaign };
+enum class Worker { solver, learn, forecast, campaign, gpu };
 
 /// A command whose arguments, --help included, are for another worker than the campaign's to parse.
 struct WorkerCommand {

@@ -40,4 +40,7 @@ endfunction()
 function(phasecast_program name)
   add_executable(${name})
   phasecast_configure_target(${name} ${ARGN})
+  if(PHASECAST_CUDA AND "phasecast::device" IN_LIST ARGN)
+    kokkos_compilation(TARGET ${name})  # Only nvcc understands Kokkos's link options.
+  endif()
 endfunction()

@@ -37,7 +37,10 @@ phasecast_library(device
     device/stages.cpp
   PUBLIC phasecast::solver
   PRIVATE phasecast::device_kernels)
-phasecast_library(device_kernels
+if(PHASECAST_CUDA)
+  set(full_speed NUMERICS)
+endif()
+phasecast_library(device_kernels ${full_speed}
   SOURCES
     device/kernels/memory.cpp
     device/kernels/operator.cpp
@@ -47,8 +50,11 @@ phasecast_library(device_kernels
 set_target_properties(phasecast_device phasecast_device_kernels PROPERTIES EXCLUDE_FROM_ALL ON)
 if(PHASECAST_CUDA)
   kokkos_compilation(TARGET phasecast_device_kernels)
-  # As on the host, only explicit fma() fuses. ptxas prints each kernel's registers, and refuses to spill any.
-  target_compile_options(phasecast_device_kernels PRIVATE --fmad=false -Xptxas=-v,-warn-spills,-Werror)
+  # Kokkos hands a command to nvcc only if it starts with the compiler.
+  set_target_properties(phasecast_device_kernels PROPERTIES CXX_COMPILER_LAUNCHER "")
+  # As on the host, only explicit fma() fuses. A call from the device to the host would otherwise only warn.
+  target_compile_options(phasecast_device_kernels PRIVATE
+    --fmad=false "SHELL:-Xptxas -warn-spills" "SHELL:-Werror cross-execution-space-call")
 endif()
 
 if(PHASECAST_KERNELS_ONLY)

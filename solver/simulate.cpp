@@ -23,7 +23,8 @@ class Rounds {
   Rounds(const RunOptions& options, const IntegratorFactory& make_integrator, std::size_t most_open)
       : options_(options), make_integrator_(make_integrator), most_open_(most_open) {}
 
-  void run(const std::vector<const Simulation*>& simulations) {
+  /// `progress`, if any, counts trajectories.
+  void run(const std::vector<const Simulation*>& simulations, Progress* progress) {
     for (auto next = simulations.begin(); next != simulations.end() || !open_.empty();) {
       while (next != simulations.end() && has_room(**next)) {
         // As with one trajectory, every invocation takes a step.
@@ -42,6 +43,10 @@ class Rounds {
         run.step();
         return stepped_ = true;
       });
+      if (progress != nullptr && progress->due()) {
+        progress->update(static_cast<double>(next - simulations.begin()) - open_work(),
+                         fmt::format("{} at once", open_.size()));
+      }
     }
   }
 
@@ -54,6 +59,16 @@ class Rounds {
     const Simulation& simulation;
     std::unique_ptr<TrajectoryRun> run;
   };
+
+  /// What is left of the open trajectories, each counting as 1 at its start.
+  double open_work() const {
+    double left = 0;
+    for (const auto& [simulation, run] : open_) {
+      const Schedule& schedule = simulation.config.schedule;
+      left += (schedule.end - run->time()) / (schedule.end - schedule.start);
+    }
+    return left;
+  }
 
   bool has_room(const Simulation& simulation) const {
     Index cells = simulation.config.grid.cells();
@@ -126,7 +141,10 @@ void simulate_many(const Communicator& ranks, std::span<const Simulation> simula
     share.push_back(&simulations[index]);
   }
   Rounds rounds(options, make_integrator, side_by_side ? most_side_by_side : 1);
-  rounds.run(share);
+  {
+    Progress progress("trajectories", static_cast<double>(share.size()));
+    rounds.run(share, ranks.is_root() && !options.quiet ? &progress : nullptr);
+  }
 
   const int stopped = ranks.reduced(rounds.stopped, MPI_SUM), failed = ranks.reduced(rounds.failed, MPI_SUM);
   if (stopped > 0) {

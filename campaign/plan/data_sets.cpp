@@ -51,13 +51,19 @@ void require_even_end(const Schedule& schedule, const Setting& end) {
                        schedule.end, nearest));
 }
 
-Resources resources_for(const Setting& entry, const Grid& grid) {
+Resources resources_for(const Setting& entry, const SimulationConfig& config) {
   Resources resources = read_resources(entry);
+  const Setting device = entry["device"];
+  resources.gpu = device.choice_or("cpu", {"cpu", "gpu"}) == "gpu";
+  if (resources.gpu) {
+    if (config.stepping.method == Method::implicit) device.fail("the implicit method does not run on a GPU");
+    resources.threads = std::max(resources.threads, 2);  // One drives the GPU, and one writes.
+  }
   const Setting cells_per_rank = entry["cells_per_rank"];
   if (!cells_per_rank.present()) return resources;
   if (entry["ranks"].present()) cells_per_rank.fail("cannot be given together with ranks");
   const Index cells = cells_per_rank.integer({.lowest = 1024, .highest = 1e15});
-  resources.ranks = static_cast<int>((grid.cells() + cells - 1) / cells);
+  resources.ranks = static_cast<int>((config.grid.cells() + cells - 1) / cells);
   return resources;
 }
 
@@ -70,7 +76,7 @@ std::vector<Point> read_points(const std::string& name, const Setting& entry) {
     require_even_end(point.config.schedule, variant.settings["time"]["end"]);
     point.origin = origin_of(point.config);
     point.stability = linear_stability(point.config);
-    point.resources = resources_for(entry, point.config.grid);
+    point.resources = resources_for(entry, point.config);
     if (const Setting seed = variant.settings["initial"]["seed"]; seed.present()) {
       seed.fail("a data set takes its seeds from its split, such as split: {train: [1, 2], test: [3]}");
     }
@@ -221,7 +227,7 @@ DataSets plan_data_sets(const Setting& section, TaskGraph& tasks) {
   DataSets data;
   SplitGuard guard;
   for (const auto& [name, entry] : named_entries(section)) {
-    entry.allow({"label", "simulation", "sweep", "split", "hold_out", "ranks", "cells_per_rank", "threads"});
+    entry.allow({"label", "simulation", "sweep", "split", "hold_out", "ranks", "cells_per_rank", "threads", "device"});
     const Seeds seeds = read_seeds(entry["split"]), held_out = held_out_seeds(seeds);
     std::vector<Point> points = read_points(name, entry);
     check_task_count(entry, static_cast<double>(points.size() * (seeds[0].size() + seeds[1].size() + seeds[2].size())));

@@ -25,10 +25,16 @@ inline constexpr std::array<std::string_view, 4> stage_names{"simulate", "summar
 struct Resources {
   int ranks = 1;
   int threads = 1;
+  bool gpu = false;  ///< A simulation that has a GPU for each rank.
 
   int cores() const { return ranks * threads; }
+  /// Whether one worker takes many such tasks, to step them side by side.
+  bool shares_a_worker() const { return gpu && ranks == 1; }
   auto operator<=>(const Resources&) const = default;
 };
+
+/// The most tasks that share a worker. Their paths must fit its command line.
+inline constexpr std::size_t most_tasks_a_worker = 512;
 
 /// Reads an entry's keys `ranks` and `threads`.
 Resources read_resources(const Setting& entry);

@@ -71,6 +71,7 @@ class Executor {
     TaskIndex task;
     std::size_t log_size;
     std::string saved_work;
+    std::size_t sharers;  ///< The tasks of its worker, which split its cost. The first has its log.
     Stopwatch clock{};
 
     double seconds() const { return clock.seconds(); }
@@ -79,33 +80,46 @@ class Executor {
   void start_tasks() {
     if (stopping_) return;
     for (const TaskIndex index : std::exchange(deferred_, {})) queue_.make_ready(index);
-    while (const std::optional<TaskIndex> index = queue_.take(free_cores_)) {
-      const fs::path product = root_ / tasks_[*index].product();
-      if (TaskLock::holder(product)) {  // Ranks can outlive a killed launcher.
-        deferred_.push_back(*index);
-      } else if (fs::exists(product)) {
-        finish(*index);
-      } else {
-        start_task(*index);
+    while (const std::optional<TaskIndex> first = queue_.take(free_cores_)) {
+      std::vector<TaskIndex> sharers;
+      for (auto index = first; index; index = queue_.take_companion(*first)) {
+        const fs::path product = root_ / tasks_[*index].product();
+        if (TaskLock::holder(product)) {  // Ranks can outlive a killed launcher.
+          deferred_.push_back(*index);
+        } else if (fs::exists(product)) {
+          finish(*index);
+        } else {
+          sharers.push_back(*index);
+        }
+        if (sharers.size() == most_tasks_a_worker) break;
       }
+      if (!sharers.empty()) start_worker(sharers);
     }
   }
 
-  void start_task(TaskIndex index) {
-    const Task& task = tasks_[index];
-    write_job(root_, task);
-    std::vector<std::string> arguments = task.arguments(root_);
+  void start_worker(const std::vector<TaskIndex>& sharers) {
+    const Task& task = tasks_[sharers.front()];
+    std::vector<std::string> arguments;
+    std::vector<Attempt> attempts;
+    for (const TaskIndex index : sharers) {
+      write_job(root_, tasks_[index]);
+      const std::vector<std::string> own = tasks_[index].arguments(root_);
+      arguments.insert(arguments.end(), own.begin() + (arguments.empty() ? 0 : 1), own.end());
+      const fs::path log = root_ / tasks_[index].log_file();
+      attempts.push_back(
+          {index, fs::exists(log) ? fs::file_size(log) : 0, saved_work(root_, tasks_[index]), sharers.size()});
+    }
+    if (task.resources.gpu) arguments.emplace_back("--device=gpu");
     if (allocation_.checkpoint_seconds && (task.stage == Stage::simulate || task.stage == Stage::train)) {
       arguments.push_back(fmt::format("--checkpoint-every={}", *allocation_.checkpoint_seconds));
     }
     const Command command = launch(arguments, task.resources, root_ / task.log_file(), allocation_.launcher);
-    const Attempt attempt{index, fs::exists(command.log) ? fs::file_size(command.log) : 0, saved_work(root_, task)};
-    running_.emplace(start(command), attempt);
-    free_cores_ -= queue_.cores_of(index);
+    running_.emplace(start(command), std::move(attempts));
+    free_cores_ -= queue_.cores_of(sharers.front());
   }
 
   void signal_workers(int signal) const {
-    for (const auto& [process, attempt] : running_) kill(process, signal);
+    for (const auto& [process, attempts] : running_) kill(process, signal);
   }
 
   void hear_stop() {
@@ -125,26 +139,32 @@ class Executor {
   void conclude(const Ending& ending) {
     const auto entry = running_.extract(ending.process);
     if (entry.empty()) return;  // A child of the shell that this process replaced.
-    const Attempt& attempt = entry.mapped();
-    const Task& task = tasks_[attempt.task];
-    free_cores_ += queue_.cores_of(attempt.task);
+    free_cores_ += queue_.cores_of(entry.mapped().front().task);
+    for (const Attempt& attempt : entry.mapped()) conclude(ending, attempt);
+  }
 
+  void conclude(const Ending& ending, const Attempt& attempt) {
+    const Task& task = tasks_[attempt.task];
+    const double share = 1 / static_cast<double>(attempt.sharers);
     // Ranks on other nodes are not our descendants. They are charged for the cores that they held.
     const double cpu_seconds =
         allocation_.launcher.empty() ? ending.cpu_seconds : attempt.seconds() * task.resources.cores();
     Record record = read_record(root_, task);
     record = {record.attempts + 1,
-              record.wall_seconds + attempt.seconds(),
-              record.cpu_seconds + cpu_seconds,
+              record.wall_seconds + share * attempt.seconds(),
+              record.cpu_seconds + share * cpu_seconds,
               ending.exit_code,
               "",
               allocation_.job};
     if (fs::exists(root_ / task.product())) {
+      if (attempt.sharers > 1) record.exit_code = 0;
       finish(attempt.task);
       if (task.stage == Stage::train)
         progress_.message(fmt::format("{}: {}", task.description(), format_duration(attempt.seconds())));
     } else if (stopping_ || ending.exit_code == static_cast<int>(ExitCode::stopped)) {
       outcome_.stopped = true;  // A worker that is still starting dies of the signal, having nothing to lose.
+    } else if (attempt.sharers > 1) {
+      queue_.make_ready_alone(attempt.task);  // Then the cause, the exit code and the log are its own.
     } else {
       record.cause = failure_cause(root_ / task.log_file(), attempt.log_size, ending.exit_code);
       handle_failure(attempt, record);
@@ -176,7 +196,7 @@ class Executor {
     const Task& task = tasks_[attempt.task];
     const fs::path log = root_ / task.log_file();
     const double percent = logged_percent(log, attempt.log_size);
-    if (percent == 0) return task.core_seconds / queue_.cores_of(attempt.task);
+    if (percent == 0) return task.core_seconds * static_cast<double>(attempt.sharers) / queue_.cores_of(attempt.task);
     const std::chrono::duration<double> age = fs::file_time_type::clock::now() - fs::last_write_time(log);
     return std::max(attempt.seconds() - age.count(), 1.0) * 100 / percent;
   }
@@ -184,11 +204,13 @@ class Executor {
   void show_progress() {
     if (!progress_.due()) return;
     double done = seconds_done_;
-    for (const auto& [process, attempt] : running_) {
-      done += std::min(attempt.seconds() / expected_seconds(attempt), 0.95) * tasks_[attempt.task].core_seconds;
+    std::size_t running = 0;
+    for (const auto& [process, attempts] : running_) {
+      const double share = std::min(attempts.front().seconds() / expected_seconds(attempts.front()), 0.95);
+      for (const Attempt& attempt : attempts) done += share * tasks_[attempt.task].core_seconds;
+      running += attempts.size();
     }
-    progress_.update(done,
-                     fmt::format("{} of {} tasks finished, {} running", finished_count_, count_, running_.size()));
+    progress_.update(done, fmt::format("{} of {} tasks finished, {} running", finished_count_, count_, running));
   }
 
   const TaskGraph& tasks_;
@@ -200,7 +222,7 @@ class Executor {
   std::ptrdiff_t finished_count_ = 0;
   Progress progress_;
   double seconds_done_ = 0;
-  std::map<pid_t, Attempt> running_;
+  std::map<pid_t, std::vector<Attempt>> running_;
   std::vector<TaskIndex> deferred_;
   std::map<TaskIndex, int> setbacks_;
   std::optional<Stopwatch> stopping_;

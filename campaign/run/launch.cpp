@@ -72,6 +72,7 @@ void forget_launcher() {
 
 void check_workers(const TaskGraph& tasks) {
   worker_path(Worker::solver);
+  if (std::ranges::any_of(tasks, [](const Task& task) { return task.resources.gpu; })) worker_path(Worker::gpu);
   if (std::ranges::count(tasks, Stage::train, &Task::stage) > 0) worker_path(Worker::learn);
 }
 

@@ -43,6 +43,10 @@ int slots_for(const Task& task, const JobSettings& settings) {
     throw InputError(fmt::format("{}: threads is {}, but the site's cores_per_node is {}", task.description(),
                                  task.resources.threads, settings.cores_per_node));
   }
+  if (task.resources.gpu && settings.gpus_per_node == 0) {
+    throw InputError(
+        fmt::format("{}: device is gpu, but the site has no stages.simulate.gpus_per_node", task.description()));
+  }
   if (task.resources.ranks > 1 || settings.gpus_per_node > 0) return 1;
   return std::max(1, settings.cores_per_pack / task.resources.threads);
 }
@@ -51,7 +55,8 @@ int slots_for(const Task& task, const JobSettings& settings) {
 std::size_t useful_jobs(const TaskGraph& tasks, const Members& members, const Batch& batch, const Site& site) {
   double seconds = 0;
   for (const TaskIndex index : members) seconds += tasks[index].core_seconds / batch.cores();
-  const std::size_t most = std::min<std::size_t>(divided_up<std::size_t>(members.size(), batch.slots), site.max_array);
+  const std::size_t at_once = batch.resources.shares_a_worker() ? most_tasks_a_worker : batch.slots;
+  const std::size_t most = std::min<std::size_t>(divided_up(members.size(), at_once), site.max_array);
   const double least_work = batch.settings->pack_seconds;
   if (seconds >= least_work * static_cast<double>(most)) return most;
   return std::max<std::size_t>(1, static_cast<std::size_t>(seconds / least_work));

@@ -119,7 +119,8 @@ std::string command(const Submission& submission, const Batch& batch) {
 std::string purpose(const Batch& batch) {
   if (batch.name == report_batch) return "Writes a PhaseCast campaign's data sets, tables and report.";
   return fmt::format("Runs {} of a PhaseCast campaign's tasks. Each job takes one line of {}.tasks, {} at a time.",
-                     batch.tasks(), batch.name, batch.slots);
+                     batch.tasks(), batch.name,
+                     batch.resources.shares_a_worker() ? "many" : std::to_string(batch.slots));
 }
 
 std::string variable(const Batch& batch) {

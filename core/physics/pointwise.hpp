@@ -9,9 +9,15 @@
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define PHASECAST_POINTWISE __host__ __device__ inline
-#define PHASECAST_UNROLL _Pragma("unroll")
 #else
 #define PHASECAST_POINTWISE __attribute__((always_inline)) inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIPCC__)
+#define PHASECAST_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define PHASECAST_UNROLL  // In nvcc's pass for the host, each form is unknown to one of its compilers.
+#else
 #define PHASECAST_UNROLL _Pragma("GCC unroll 8")
 #endif
 

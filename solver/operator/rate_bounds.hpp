@@ -54,7 +54,7 @@ class RateBounds {
   }
 
  private:
-  static Matrix32 entries_of(const Symmetric<float, 2>& matrix) {
+  PHASECAST_POINTWISE static Matrix32 entries_of(const Symmetric<float, 2>& matrix) {
     return tabulate<2 * N - 1>([&](int entry) { return matrix[entry]; });
   }
 

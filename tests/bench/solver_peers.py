@@ -23,7 +23,7 @@ INTERVAL = 10
 
 
 def distance(frames, truth):
-    return float(np.sqrt(((frames - truth) ** 2).mean(axis=(1, 2))).mean())
+    return float(np.sqrt(((frames - truth) ** 2).mean(axis=(-2, -1))).mean())
 
 
 def phasecast(program, start, end, **stepping):
@@ -40,21 +40,22 @@ def phasecast(program, start, end, **stepping):
 
 
 def exponax(start, end, order, steps_per_frame):
+    """`start` is one field, or a batch of them."""
     import exponax as ex
     import jax
 
     # Both peers solve for 2c - 1, whose potential is its cube less itself.
-    size, step = len(start), INTERVAL / steps_per_frame
+    size, step = start.shape[-1], INTERVAL / steps_per_frame
     stepper = ex.stepper.reaction.CahnHilliard(
         2, size, size, step, diffusivity=1, gamma=1, order=order, dealiasing_fraction=1
     )
     rollout = ex.rollout(ex.RepeatedStepper(stepper, steps_per_frame), end // INTERVAL, include_init=True)
-    field = (2 * start[None] - 1).astype("f4")
-    compiled = jax.jit(rollout).lower(field).compile()
+    field = jax.device_put((2 * start[..., None, :, :] - 1).astype("f4"))
+    compiled = jax.jit(jax.vmap(rollout) if start.ndim == 3 else rollout).lower(field).compile()
     began = time.perf_counter()
     frames = compiled(field).block_until_ready()
     seconds = time.perf_counter() - began
-    return (np.asarray(frames)[:, 0] + 1) / 2, seconds
+    return (np.asarray(frames)[..., 0, :, :] + 1) / 2, seconds
 
 
 def py_pde(start, end, step):

@@ -72,6 +72,31 @@ def test_a_sweep_survives_a_stop_and_a_bad_member(gpu, tmp_path, device, ranks):
         expect_the_cpus(gpu, config)
 
 
+def test_a_campaign_gives_one_worker_its_sweep_and_blames_only_the_member_that_fails(gpu, tmp_path):
+    def run(device, code):
+        simulation = {"grid": {"size": [20, 24]}, "time": {"end": 4, "save_every": 1}}
+        sweep = {"model.chi.AB": [3, 3.5, 1e30]}
+        data = {"a": {"simulation": simulation, "sweep": sweep, "split": {"test": 2}, "device": device}}
+        (tmp_path / "campaign.yaml").write_text(json.dumps({"data": data}))
+        gpu("run", tmp_path / "campaign.yaml", "--out", tmp_path / device, code=code)
+        return {shard.parent.name: contents(shard) for shard in (tmp_path / device).glob("tasks/*/trajectory.h5")}
+
+    shards = run("gpu", 3)
+    assert len(shards) == 4
+    assert shards == run("cpu", 3)
+    logs = [log.read_text() for log in (tmp_path / "gpu").glob("tasks/simulate-*/log.txt")]
+    assert sorted(log.count("5 frames to t = 4") for log in logs)[-1] == 4
+    status = json.loads(gpu("status", tmp_path / "gpu", "--json").stdout)
+    assert [("diverged" in failure["cause"]) for failure in status["failures"]] == [True, True]
+
+    submit = ("submit", tmp_path / "campaign.yaml", "--out", tmp_path / "jobs", "--dry-run")
+    (tmp_path / "campaign.yaml").write_text(json.dumps({"data": {"a": {"device": "gpu", "split": {"test": 600}}}}))
+    assert "gpus_per_node" in gpu(*submit, code=2).stderr
+    gpu(*submit, "--site-set", "stages.simulate.gpus_per_node=4")
+    script = next((tmp_path / "jobs").glob("slurm/*/simulate.sh")).read_text()
+    assert all(option in script for option in ("--array=0-1\n", "--gpus-per-task=1", "--cpus-per-task=2"))
+
+
 def test_refusals(gpu, phasecast, tmp_path):
     config, out = settings(tmp_path / "a.yaml"), tmp_path / "a.h5"
     assert "one for each" in gpu("simulate", config, config, "--out", out, code=2).stderr

@@ -6,6 +6,7 @@
 //   teams_per_sm  how many teams should fit a multiprocessor at once, which caps a thread's registers, and
 //   operator()(tile, shared, job), where `job` numbers the trajectory.
 
+#include <algorithm>
 #include <vector>
 
 #include "solver/device/kernels/tile.hpp"
@@ -13,6 +14,13 @@
 namespace phasecast::device {
 
 struct NothingShared {};
+
+/// Kokkos refuses a launch whose teams_per_sm do not fit a multiprocessor's shared memory.
+#if defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER)
+inline constexpr std::size_t shared_bytes_per_sm = 160'000;
+#else
+inline constexpr std::size_t shared_bytes_per_sm = 64'000;
+#endif
 
 template <class Kernel>
 struct TeamBody {
@@ -39,9 +47,10 @@ struct TeamBody {
 template <class Kernel>
 void launch(const char* label, const Geometry& block, int jobs, const Kernel& kernel) {
   using Body = TeamBody<Kernel>;
+  constexpr int teams_per_sm = std::min<int>(Kernel::teams_per_sm, shared_bytes_per_sm / sizeof(typename Body::Memory));
   constexpr bool on_host = std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
-  Kokkos::TeamPolicy<Kokkos::LaunchBounds<team_threads, Kernel::teams_per_sm>> teams(jobs * Body::Tile::tiles(block),
-                                                                                     on_host ? 1 : team_threads);
+  Kokkos::TeamPolicy<Kokkos::LaunchBounds<team_threads, teams_per_sm>> teams(jobs * Body::Tile::tiles(block),
+                                                                             on_host ? 1 : team_threads);
   teams.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Body::Memory) + alignof(typename Body::Memory)));
   // Without the hint, Kokkos passes all but small kernels through constant memory, and waits for the one before.
   Kokkos::parallel_for(label,
