@@ -15,6 +15,7 @@ struct FailingReducer final : Reducer {
   ~FailingReducer() override { MPI_Barrier(MPI_COMM_WORLD); }  // As closing NCCL waits for the other ranks.
 
   std::size_t bucket_values() const override { return mpi.bucket_values(); }
+  void join() override { mpi.join(); }
   void agree(std::span<float> values) override { mpi.agree(values); }
 
   void start_sum(std::span<float> bucket) override {

@@ -57,6 +57,7 @@ class LateReducer final : public Reducer {
         std::ranges::copy(values, bucket.begin());
         mpi_.start_sum(bucket);
       }
+      mpi_.join();
     });
   }
 
