@@ -29,10 +29,11 @@ Neighbours neighbours_of(int rank, const Partition& partition, const Layout& lay
 }
 
 void Messages::swap(int side, int rank, const void* outgoing, void* incoming, std::size_t bytes) {
-  const int count = static_cast<int>(bytes);
+  const int count = static_cast<int>(bytes / sizeof(std::uint32_t));
   // The tag is the side that a message leaves by: on two ranks both sides have the same neighbour.
-  check_mpi(MPI_Irecv(incoming, count, MPI_BYTE, rank, 1 - side, ranks_.handle(), &requests_[posted_++]), "MPI_Irecv");
-  check_mpi(MPI_Isend(outgoing, count, MPI_BYTE, rank, side, ranks_.handle(), &requests_[posted_++]), "MPI_Isend");
+  check_mpi(MPI_Irecv(incoming, count, MPI_UINT32_T, rank, 1 - side, ranks_.handle(), &requests_[posted_++]),
+            "MPI_Irecv");
+  check_mpi(MPI_Isend(outgoing, count, MPI_UINT32_T, rank, side, ranks_.handle(), &requests_[posted_++]), "MPI_Isend");
 }
 
 void Messages::wait() {

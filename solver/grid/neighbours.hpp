@@ -54,7 +54,7 @@ class Messages {
  public:
   explicit Messages(const Communicator& ranks) : ranks_(ranks) {}
 
-  /// Starts to send `outgoing` to the rank on `side`, and to receive as many bytes from it.
+  /// Starts to send `outgoing` to the rank on `side`, and to receive as much from it: floats or doubles.
   void swap(int side, int rank, const void* outgoing, void* incoming, std::size_t bytes);
 
   void wait();

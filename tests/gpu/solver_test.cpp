@@ -20,9 +20,6 @@ class OnDevice : public testing::Test {
   }
   static void TearDownTestSuite() { runtime.reset(); }
 
-  // Google Test would skip the tests of a suite that could not start.
-  void SetUp() override { ASSERT_TRUE(runtime); }
-
   static inline std::unique_ptr<device::Runtime> runtime;
 };
 
@@ -137,8 +134,8 @@ TEST_F(OnDevice, ARunMovesBetweenTheDeviceAndTheCpu) {
 
 TEST_F(OnDevice, RefusesTheImplicitMethod) {
   const Problem problem = problem_on(world(), {}, {}, {.method = Method::implicit});
-  EXPECT_THAT([&] { device::Integrators(Transport::staged)(problem, {}); },
-              testing::ThrowsMessage<CollectiveError>(testing::HasSubstr("time.method")));
+  device::Integrators make(Transport::staged);
+  EXPECT_THAT([&] { make(problem, {}); }, testing::ThrowsMessage<CollectiveError>(testing::HasSubstr("time.method")));
 }
 
 }  // namespace

@@ -24,11 +24,11 @@ inline constexpr std::size_t shared_bytes_per_sm = 64'000;
 
 template <class Kernel>
 struct TeamBody {
-  using Tile = typename Kernel::Tile;
+  using Tile = Kernel::Tile;
 
   struct Memory {
-    typename Kernel::Shared shared;
-    typename Tile::Offsets offsets;
+    Kernel::Shared shared;
+    Tile::Offsets offsets;
   };
   static_assert(sizeof(Memory) <= 44'000, "a team has 48 KiB, of which Kokkos takes some");
 

@@ -20,7 +20,7 @@ PHASECAST_POINTWISE Star<double, Dim> star(const Spot& spot, const Value& value)
 template <class Cell, int Dim>
 struct Rate {
   using Tile = std::conditional_t<Dim == 2, device::Tile<8, 1, 64>, device::Tile<4, 4, 16>>;
-  using Patch = typename Tile::template Patch<double, Cell::intermediates, 1>;
+  using Patch = Tile::template Patch<double, Cell::intermediates, 1>;
   using Values = Vector<double, Cell::n>;
 
   Cell cell;
@@ -48,8 +48,8 @@ struct Rate {
 
 template <class Cell, int Dim>
 struct EulerKernel {
-  using Tile = typename Rate<Cell, Dim>::Tile;
-  using Shared = typename Rate<Cell, Dim>::Patch;
+  using Tile = Rate<Cell, Dim>::Tile;
+  using Shared = Rate<Cell, Dim>::Patch;
   static constexpr int teams_per_sm = 2;
 
   Rate<Cell, Dim> rate;
@@ -63,12 +63,12 @@ struct EulerKernel {
 
 template <class Cell, int Dim>
 struct LineariseKernel {
-  using Tile = typename Rate<Cell, Dim>::Tile;
-  using Bounds = typename Cell::Bounds;
+  using Tile = Rate<Cell, Dim>::Tile;
+  using Bounds = Cell::Bounds;
   static constexpr int teams_per_sm = 2;
 
   struct Shared {
-    typename Rate<Cell, Dim>::Patch patch;
+    Rate<Cell, Dim>::Patch patch;
     Vector<Bounds, team_threads> parts;
   };
 
@@ -97,7 +97,7 @@ struct LineariseKernel {
 template <class Cell>
 struct BoundsKernel {
   using Tile = FlatTile;
-  using Bounds = typename Cell::Bounds;
+  using Bounds = Cell::Bounds;
   using Shared = Vector<Bounds, team_threads>;
   static constexpr int teams_per_sm = 2;
 

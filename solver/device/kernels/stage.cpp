@@ -22,8 +22,8 @@ struct StageKernel {
   static constexpr int teams_per_sm = Variable ? 3 : 4;
 
   struct Shared {
-    typename Tile::template Patch<float, N, 2> mu;
-    typename Tile::template Patch<float, N, 1> residual;
+    Tile::template Patch<float, N, 2> mu;
+    Tile::template Patch<float, N, 1> residual;
   };
 
   const StageJob* jobs;
