@@ -14,8 +14,8 @@ data:
 
 # core_hours: the CPU time of each model's data and training.
 models:
-  ternary: {file: ternary, label: shipped model, data: ternary, core_hours: 6}
-  binary: {file: binary, label: shipped model, data: binary, core_hours: 6}
+  ternary: {file: ternary, label: shipped model, data: ternary, core_hours: 0.55}
+  binary: {file: binary, label: shipped model, data: binary, core_hours: 0.17}
 
 studies:
   near: &near
@@ -25,6 +25,7 @@ studies:
     to: 2900
     metrics: [mse]
     bound: 1e-3
+    leaps: [100, 200, 500, 1000]
     solver: [1e-5, 1e-3, 1e-2]
     coarsen: [1.28, 1.6, 2, 2.56, 3.2, 4]
   far:

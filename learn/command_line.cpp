@@ -56,8 +56,8 @@ CLI::App& add_forecast(CLI::App& app, ForecastOptions& options) {
       ->type_name("FILE");
   command.add_flag("--quiet", options.quiet, "Print no progress");
   command.footer(
-      R"(By default a leap is a tenth of the duration, and at least the model's interval; from 50 intervals on it is a fifth,
-up to the longest that the model was trained for. A recurrent model goes in whole intervals.
+      R"(By default a leap is the model's interval. Beyond 20 intervals it is a fifth of the duration, up to the longest
+that the model was trained for. A recurrent model goes in whole intervals.
 
 Examples:
   phasecast forecast --model ternary --from run.h5 --at 900 --duration 10000 --out forecast.h5

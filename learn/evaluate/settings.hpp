@@ -13,12 +13,12 @@ namespace phasecast::learn {
 enum class Protocol { one_step, rollout, alternation, speed };
 
 /// The mean squared difference that the hybrid allows between a leap and its two halves.
-inline constexpr double default_hybrid_tolerance = 3e-4;
+inline constexpr double default_hybrid_tolerance = 5e-5;
 
 /// The settings at which each method is timed.
 struct SpeedSettings {
   std::vector<double> leaps;                                         ///< If empty, `fit_evaluation` chooses.
-  std::vector<double> hybrid{1e-4, default_hybrid_tolerance, 1e-3};  ///< Tolerances.
+  std::vector<double> hybrid{default_hybrid_tolerance, 2e-4, 1e-3};  ///< Tolerances.
   std::vector<double> solver{1e-4, 1e-3, 1e-2};                      ///< Tolerances.
   std::vector<double> coarsen{2, 4};  ///< Those that do not divide a grid are passed over.
 

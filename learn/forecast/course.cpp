@@ -41,9 +41,9 @@ Frame Leaping::at(double lead) {
 Json Leaping::counts() const { return {{"network_frames", network_.calls()}, {"network_seconds", network_.seconds()}}; }
 
 double default_leap(const ModelFile& model, double duration) {
-  // Past some 50 intervals no forecast follows each domain, and fewer leaps serve as well for their statistics.
-  const double interval = model.network.interval, leaps = duration < 50 * interval ? 10 : 5;
-  return std::clamp(std::max(interval, duration / leaps), model.validity.shortest, model.validity.longest);
+  // Past some 20 intervals a forecast is for the domains' statistics, which few leaps give as well as many.
+  const double leap = earlier(20 * model.network.interval, duration) ? duration / 5 : model.network.interval;
+  return std::clamp(leap, model.validity.shortest, model.validity.longest);
 }
 
 }  // namespace phasecast::learn

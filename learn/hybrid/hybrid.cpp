@@ -13,7 +13,7 @@ namespace phasecast::learn {
 namespace {
 
 // Lengths of time, as shares of the model's preferred leap.
-constexpr double probe_share = 0.025, least_share = 0.4, first_share = 2.5;
+constexpr double probe_share = 0.025, least_share = 0.4, first_share = 2;
 
 // The solver's error stays far below a leap's even so.
 constexpr double probe_tolerance = 1e-3;

@@ -219,7 +219,7 @@ class Bench:
         table(f"The hybrid's checks at 128x128. A bad leap has an MSE above {GOOD_ENOUGH:.0e}", header, rows())
 
     def train_seeds(self):
-        """Three small binary models, in a minute each."""
+        """Three small binary models, in a few minutes."""
         times = {"end": 7000, "save_from": 600, "save_every": 50}
         simulation = {"model": {"kind": "binary"}, "grid": {"size": [64, 64]}, "time": times}
         model = {"data": "alloy", "network": {"kind": "leap", "filters": [64, 64]}, "training": {"updates": 4000}}

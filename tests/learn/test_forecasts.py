@@ -167,7 +167,12 @@ def test_the_solver_brings_an_early_or_sharp_start_within_reach(forecast, truth,
 
     np.save(tmp_path / "sharp.npy", frames(truth)[600][0].round())
     assert "too sharp" in forecast(400, source=tmp_path / "sharp.npy", code=2)[1]
-    assert provenance(forecast(400, "--hybrid", source=tmp_path / "sharp.npy")[0], "counts")["network_time"] > 0
+    assert (
+        provenance(forecast(400, "--hybrid", "--tolerance", 1e-2, source=tmp_path / "sharp.npy")[0], "counts")[
+            "network_time"
+        ]
+        > 0
+    )
 
 
 def test_the_hybrid_shortens_its_leaps_to_meet_its_tolerance(forecast, truth):
