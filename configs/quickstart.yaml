@@ -1,7 +1,8 @@
 title: PhaseCast quickstart
 text: >-
-  A small network learns how ternary alloys coarsen, from three compositions on two grids. It is tested on
-  trajectories that it has not seen, and on a fourth composition that was held out.
+  Two small networks learn how ternary alloys coarsen, from three compositions on two grids: the paper's, and a leap
+  network. They are tested beside the shipped leap model on trajectories that they have not seen, and on a fourth
+  composition that was held out of their training.
 
 data:
   alloys:
@@ -22,6 +23,12 @@ models:
     network: {filters: [24, 48], hidden: 48, interval: 200}
     training: {from: 500, every: 100, epochs: 10, batch: 8, learning_rate: 3e-3, schedule: cosine}
     ranks: 2
+  leap:
+    label: Leap network
+    data: alloys
+    network: {kind: leap, filters: [64, 64], blocks: [1, 1], interval: 200, shortest: 100, longest: 200}
+    training: {from: 500, epochs: 2, batch: 4}
+  shipped: {label: Shipped leap model, file: ternary, data: alloys, interval: 200}
 
 studies:
   microstructures:
@@ -32,6 +39,7 @@ studies:
   learning:
     kind: learning
     title: Learning
+    models: [lstm, leap]
     metrics: [train_loss, valid_loss]
   one_step:
     kind: one_step
@@ -47,13 +55,15 @@ studies:
     show: [900, 1300, 1700]
 
 claims:
-  - says: One leap ahead, the network beats copying the last frame.
+  - says: One leap ahead, the paper's network beats copying the last frame.
     study: one_step
+    model: lstm
     rising: [{predictor: model}, {predictor: persistence}]
-  - says: One leap ahead, it beats linear extrapolation.
+  - says: One leap ahead, the leap network beats the paper's, and the shipped model beats both.
     study: one_step
-    rising: [{predictor: model}, {predictor: linear}]
-  - says: Over five leaps at the held-out composition, it beats copying the last frame.
+    rising: [{model: shipped}, {model: leap}, {model: lstm}]
+  - says: Over five leaps at the held-out composition, the leap network beats copying the last frame.
     study: rollout
+    model: leap
     data: {name: alloys, initial.composition: {A: 0.32, B: 0.32}}
     rising: [{predictor: model}, {predictor: persistence}]

@@ -25,6 +25,15 @@ namespace {
                                shard.times().front(), shard.times().back()));
 }
 
+void check_conditions(const Shard& shard, const NetworkSettings& network) {
+  const Json model = resolved(shard.config().model);
+  for (const std::string& condition : network.conditions) {
+    if (model.contains(condition)) continue;
+    throw InputError(
+        fmt::format("{}: its free energy has no {} (network.conditions)", shard.path().string(), condition));
+  }
+}
+
 /// With all frames between its first and its last.
 Window filled(const Window& window) {
   Window all(window.back() + 1 - window.front());
@@ -62,6 +71,7 @@ WindowSet index_windows(const Communicator& world, const Paths& shards, const En
     for (std::size_t number = 0; number < shards.size(); ++number) {
       const Shard shard(shards[number]);
       encoding.check(shard.config(), shard.path());
+      check_conditions(shard, network);
       const TrainingSettings own = for_alloy(training, shard.config());
       const std::vector<Window> windows = find_windows(shard.times(), network, own);
       if (windows.empty()) refuse_no_windows(shard, network, own);

@@ -107,7 +107,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--fluxnet", type=Path, required=True, help="a clone of its repository")
     parser.add_argument("--program", default=Path(__file__).resolve().parents[2] / "build/bin/phasecast")
-    parser.add_argument("--updates", type=int, default=6000, help="of the leap network, which sets the time")
+    parser.add_argument("--updates", type=int, default=4000, help="of the leap network, which sets the time")
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
     torch.set_num_threads(1)

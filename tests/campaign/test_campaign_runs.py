@@ -206,5 +206,5 @@ def test_a_failure_stops_only_what_needs_it_and_is_reported(phasecast, tmp_path)
 
 
 def test_the_shipped_campaigns_are_valid(phasecast, configs):
-    for name in "quickstart.yaml", "paper.yaml":
+    for name in "quickstart.yaml", "paper.yaml", "leap_ablation.yaml", "fine_tune.yaml":
         assert "train" in phasecast("plan", configs / name, "--list").stdout

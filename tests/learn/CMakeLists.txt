@@ -15,6 +15,7 @@ phasecast_test_program(lone_failure SOURCES lone_failure.cpp PRIVATE phasecast::
 phasecast_test_program(network_probe SOURCES network_probe.cpp PRIVATE phasecast::learn)
 phasecast_pytest(test_networks.py)
 phasecast_pytest(test_leap_network.py)
+phasecast_pytest(test_shipped.py)
 phasecast_pytest(test_training.py)
 phasecast_pytest(test_devices.py)
 phasecast_pytest(test_evaluation.py)

@@ -139,3 +139,8 @@ def test_a_training_that_diverges_says_so(train, data, tmp_path):
 def test_data_without_a_leap_in_range_is_refused(train, data, tmp_path):
     said = train(tmp_path / "m.safetensors", data, network=LEAPS | {"shortest": 10, "longest": 40}, code=2).stderr
     assert "no 2 frames lie 10 to 40 apart" in said
+
+
+def test_a_condition_that_the_physics_lacks_is_refused(train, data, tmp_path):
+    said = train(tmp_path / "m.safetensors", data, network=LEAPS | {"conditions": ["chi"]}, code=2).stderr
+    assert "has no chi (network.conditions)" in said
