@@ -40,7 +40,7 @@ void describe_cells(const Frame& frame, const Energy energy, const Bounds bounds
     for (int i = 0; i < fields; ++i) row_laplacian(frame.field(i), grid, x, &rows[i * height]);
     const float *values = &frame.values[x * height], *curvatures = rows.data();
     float *planes = &features.planes[x * height], *logits = &features.logits[x * height];
-#pragma GCC ivdep
+#pragma GCC ivdep  // NOLINT(clang-diagnostic-unknown-pragmas)
     for (Index y = 0; y < height; ++y) {
       auto shares = tabulate<fields>(
           [&](int i) { return larger((values[i * cells + y] - bounds.floor) * per_span, least_share); });

@@ -137,7 +137,8 @@ TEST(Augmentation, KeepsTheFreeEnergyAndMovesAllFramesAlike) {
 TEST(Chains, StayWithinTheLeapsAndTheWindowAndFavourTheInterval) {
   Random random(5, 0);
   std::vector<double> times{0};
-  while (times.size() < 200) times.push_back(times.back() + (random.below(30) == 0 ? 1500 : 5 * (1 + random.below(4))));
+  while (times.size() < 200)
+    times.push_back(times.back() + (random.below(30) == 0 ? 1500 : 5 * std::ceil(4 * random.uniform())));
   const NetworkSettings settings = network();
   TrainingSettings training;
   training.to = times[180];
