@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/grid/loops.hpp"
+
 namespace phasecast::learn {
 namespace {
 
@@ -21,8 +23,7 @@ void row_laplacian(std::span<const float> field, const Grid& grid, Index x, floa
   const auto at = [&](Index y, Index below, Index above) {
     result[y] = (before[y] + after[y]) + (row[below] + row[above]) - 4 * row[y];
   };
-#pragma omp simd
-  for (Index y = 1; y < height - 1; ++y) at(y, y - 1, y + 1);
+  each_column({1, height - 1}, [&](Index y) { at(y, y - 1, y + 1); });
   for (const Index y : {Index{0}, height - 1}) at(y, neighbour(1, y - 1), neighbour(1, y + 1));
 }
 
@@ -40,8 +41,7 @@ void describe_cells(const Frame& frame, const Energy energy, const Bounds bounds
     for (int i = 0; i < fields; ++i) row_laplacian(frame.field(i), grid, x, &rows[i * height]);
     const float *values = &frame.values[x * height], *curvatures = rows.data();
     float *planes = &features.planes[x * height], *logits = &features.logits[x * height];
-#pragma GCC ivdep  // NOLINT(clang-diagnostic-unknown-pragmas)
-    for (Index y = 0; y < height; ++y) {
+    each_column({0, height}, [&](Index y) {
       auto shares = tabulate<fields>(
           [&](int i) { return larger((values[i * cells + y] - bounds.floor) * per_span, least_share); });
       const double sum = fields == 1 ? shares[0] : shares[0] + shares[fields - 1], rest = larger(1 - sum, least_share);
@@ -59,7 +59,7 @@ void describe_cells(const Frame& frame, const Energy energy, const Bounds bounds
         planes[(fields + i) * cells + y] = scaled / std::sqrt(1 + scaled * scaled / 16);
         logits[i * cells + y] = static_cast<float>(ln(shares[i] * per_rest));
       }
-    }
+    });
   }
 }
 
