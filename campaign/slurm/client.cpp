@@ -68,14 +68,24 @@ Partition describe_partition(const std::string& name) {
                                 : fmt::format("the cluster has no partition '{}'; see sinfo", name));
 }
 
+bool Job::stuck() const {
+  constexpr std::array<std::string_view, 7> lasting{
+      "PartitionTimeLimit", "PartitionNodeLimit", "PartitionConfig", "InvalidAccount",
+      "InvalidQOS",         "BadConstraints",     "PerJob"};
+  return state == "PENDING" &&
+         std::ranges::any_of(lasting, [&](std::string_view part) { return reason.find(part) != std::string::npos; });
+}
+
 // Asking for job IDs would fail once a lone job had left the queue.
 std::vector<Job> jobs_of(const std::set<unsigned>& users) {
-  std::istringstream lines(call("squeue", {"--noheader", "--all", "--array", "--format=%F %K %T %U %j",
+  std::istringstream lines(call("squeue", {"--noheader", "--all", "--array", "--format=%F %K %T %U %j %r",
                                            fmt::format("--user={}", fmt::join(users, ","))}));
   std::vector<Job> jobs;
   for (std::string line, element; std::getline(lines, line);) {
     Job job;
-    if (!(std::istringstream(line) >> job.array >> element >> job.state >> job.user >> job.name)) continue;
+    std::istringstream words(line);
+    if (!(words >> job.array >> element >> job.state >> job.user >> job.name)) continue;
+    std::getline(words >> std::ws, job.reason);                // Our own jobs' names have no spaces.
     job.element = std::strtoul(element.c_str(), nullptr, 10);  // A plain job has "N/A".
     jobs.push_back(std::move(job));
   }

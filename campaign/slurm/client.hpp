@@ -31,6 +31,10 @@ struct Job {
   std::size_t element = 0;
   std::string state;  ///< "PENDING", "RUNNING", "COMPLETING", ...
   unsigned user = 0;
+  std::string reason{};  ///< Why it waits, in SLURM's words.
+
+  /// Whether it asks for what the cluster does not give, so that waiting will not help.
+  bool stuck() const;
 
   std::string id() const { return array + "_" + std::to_string(element); }
 };
@@ -41,7 +45,8 @@ std::vector<Job> jobs_of(const std::set<unsigned>& users);
 std::string submit_script(const std::filesystem::path& script, const std::string& name,
                           const std::set<std::string>& after);
 
-/// Runs scancel with these options on whole arrays. It never throws: only the queue tells whether it worked.
+/// Runs scancel with these options on arrays or their elements. It never throws: only the queue tells whether it
+/// worked.
 void signal_arrays(const std::set<std::string>& arrays, const std::vector<std::string>& options = {});
 
 }  // namespace phasecast::campaign::slurm

@@ -115,6 +115,17 @@ std::vector<Element> Ledger::ended(const Submission& submission) const {
   return elements;
 }
 
+std::set<std::string> Ledger::obstacles() const {
+  std::set<std::string> sentences;
+  for (const Element& element : live_) {
+    if (!element.job.stuck()) continue;
+    sentences.insert(
+        fmt::format("job {} ({}) cannot start: {}; correct the site profile or the ranks, and submit again",
+                    element.job.array, element.batch, element.job.reason));
+  }
+  return sentences;
+}
+
 std::optional<Element> Ledger::report() const {
   for (const Element& element : std::views::reverse(live_)) {
     if (element.batch == report_batch) return element;

@@ -66,6 +66,9 @@ class Ledger {
   /// Those in the queue.
   const std::vector<Element>& live() const { return live_; }
 
+  /// A sentence for each array that SLURM has taken but will not start.
+  std::set<std::string> obstacles() const;
+
   /// This user's, of any campaign or none.
   std::size_t own_jobs() const { return own_jobs_; }
 

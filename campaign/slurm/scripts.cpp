@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "campaign/run/folder.hpp"
 #include "campaign/workers.hpp"
 
 namespace phasecast::campaign::slurm {
@@ -152,8 +153,12 @@ std::string submission_script(const Submission& submission, const std::vector<Ba
       "#!/bin/bash\n# Submits a PhaseCast campaign's job arrays, each to start when those that it needs have ended.\n"
       "set -euo pipefail\ncd {0}\n"
       "[[ ! -e {1} ]] || {{ echo 'already submitted; phasecast submit adds what is missing' >&2; exit 2; }}\n"
+      "[[ -z $(find .. -maxdepth 2 -name {1} -newer {2}) ]] ||\n"
+      "  {{ echo 'the campaign has been submitted since this dry run; make a new one' >&2; exit 2; }}\n"
+      "cp {2} {3}.new\nmv {3}.new {3}  # For phasecast status.\n"
       "touch {1}\n\n",
-      shell_word(submission.folder()), submission.submitted().filename().string());
+      shell_word(submission.folder()), submission.submitted().filename().string(),
+      submission.source().filename().string(), CampaignFolder::source_file("../..").string());
   for (const Batch& batch : batches) {
     std::vector<std::string> after(batch.after_arrays.begin(), batch.after_arrays.end());
     for (const std::size_t earlier : batch.after) after.push_back("$" + variable(batches[earlier]));

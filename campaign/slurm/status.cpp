@@ -55,12 +55,13 @@ Document list_jobs(const Ledger& ledger) {
     jobs.push_back({{"id", element.job.id()},
                     {"array", element.batch},
                     {"state", element.job.state},
+                    {"reason", element.job.reason},
                     {"log", element.log().string()}});
   }
   return jobs;
 }
 
-Document describe_report(const Ledger& ledger, const fs::path& root) {
+Document describe_report(const Ledger& ledger, const fs::path& root, const std::vector<Status>& statuses) {
   const fs::path page = root / "report.html";
   const std::optional<Element> element = ledger.report();
   if (element && element->live()) return {{"state", "queued"}};
@@ -69,7 +70,12 @@ Document describe_report(const Ledger& ledger, const fs::path& root) {
     const std::string cause = element->mishap();
     if (!cause.empty()) return {{"state", "failed"}, {"cause", cause}, {"log", element->log().string()}};
   }
-  return written ? Document{{"state", "written"}, {"file", page.string()}} : Document{{"state", "not written"}};
+  if (!written) return {{"state", "not written"}};
+  std::error_code absent;
+  const bool stale =
+      fs::last_write_time(page) < fs::last_write_time(CampaignFolder::source_file(root), absent) &&
+      std::ranges::any_of(statuses, [](const Status& status) { return status.state != State::finished; });
+  return {{"state", stale ? "out of date" : "written"}, {"file", page.string()}};
 }
 
 std::string as_table(const Document& status) {
@@ -86,6 +92,7 @@ std::string as_table(const Document& status) {
                       text_of(report, "state"), text_of(report, "file"), text_of(report, "cause"));
   text.erase(text.find_last_not_of(' ') + 1);
   text += report.contains("log") ? fmt::format("\n  see {}\n", text_of(report, "log")) : "\n";
+  for (const Document& sentence : status["obstacles"]) text += fmt::format("\n{}\n", sentence.get<std::string>());
   for (std::size_t i = 0; i < std::min(failures.size(), most_printed_failures); ++i) {
     text += fmt::format("\n{} FAILED: {}\n  see {}\n", text_of(failures[i], "task"), text_of(failures[i], "cause"),
                         text_of(failures[i], "log"));
@@ -107,7 +114,8 @@ std::string describe_status(const TaskGraph& tasks, const fs::path& root, bool a
                         {"tasks", count_states(tasks, survey.statuses)},
                         {"failures", list_failures(tasks, root, survey)},
                         {"jobs", list_jobs(ledger)},
-                        {"report", describe_report(ledger, root)}};
+                        {"obstacles", ledger.obstacles()},
+                        {"report", describe_report(ledger, root, survey.statuses)}};
   return as_json ? status.dump(2, ' ', false, Document::error_handler_t::replace) + "\n" : as_table(status);
 }
 

@@ -41,7 +41,8 @@ std::vector<Need> find_needs(const TaskGraph& tasks, const Ledger::Survey& surve
     if (state == State::finished) continue;
     const auto entry = survey.element_of.find(task);
     const Element* element = entry != survey.element_of.end() ? &survey.elements[entry->second] : nullptr;
-    const bool stays = element != nullptr && element->live() && !fs::exists(element->submission.cancelled()) &&
+    const bool stays = element != nullptr && element->live() && !element->job.stuck() &&
+                       !fs::exists(element->submission.cancelled()) &&
                        (state == State::running || state == State::queued) &&
                        std::ranges::none_of(tasks[task].inputs, [&](TaskIndex input) { return needs[input].submit; });
     needs[task] = stays ? Need{.array = element->job.array} : Need{.submit = true};
@@ -49,25 +50,32 @@ std::vector<Need> find_needs(const TaskGraph& tasks, const Ledger::Survey& surve
   return needs;
 }
 
-/// Strikes the tasks that are being submitted from the lists of the jobs in the queue.
+/// Leaves the jobs in the queue only the tasks that stay with them, and cancels those that would wait to do nothing.
 void take_over(const TaskGraph& tasks, const std::vector<Need>& needs, const Ledger& ledger) {
-  const auto moves = [&](const std::string& id) {
+  const auto leaves = [&](const std::string& id) {
     const std::optional<TaskIndex> task = tasks.find(id);
-    return task && needs[*task].submit;
+    return !task || needs[*task].array.empty();
   };
-  std::set<fs::path> seen;
+  signal_arrays(arrays_of(ledger, report_batch));  // First, or the end of the others would start it.
+  std::map<fs::path, Shares> files;
+  std::set<std::string> idle;
   for (const auto& [submission, batch, index, job] : ledger.live()) {
-    if (!seen.insert(submission.share_file(batch)).second || !fs::exists(submission.share_file(batch))) continue;
-    Shares shares = submission.read_shares(batch);
-    std::size_t moved = 0;
-    for (auto& share : shares) moved += std::erase_if(share, moves);
-    if (moved > 0) submission.write_shares(batch, shares);
+    const auto [entry, added] = files.try_emplace(submission.share_file(batch));
+    auto& [file, shares] = *entry;
+    if (added && fs::exists(file)) {
+      shares = submission.read_shares(batch);
+      std::size_t struck = 0;
+      for (auto& share : shares) struck += std::erase_if(share, leaves);
+      if (struck > 0) submission.write_shares(batch, shares);
+    }
+    if (job.state == "PENDING" && index < shares.size() && shares[index].empty()) idle.insert(job.id());
   }
+  signal_arrays(idle);  // With a filter by state, scancel would take the rest of an element's array too.
 }
 
 bool report_is_queued(const Ledger& ledger, const CampaignFolder& folder) {
   const std::optional<Element> report = ledger.report();
-  return report && report->live() && fs::exists(report->submission.source()) &&
+  return report && report->live() && !report->job.stuck() && fs::exists(report->submission.source()) &&
          !fs::exists(report->submission.cancelled()) &&
          read_file(report->submission.source()) == read_file(CampaignFolder::source_file(folder.root()));
 }
@@ -130,14 +138,13 @@ bool submit(const Source& source, const TaskGraph& tasks, const CampaignFolder& 
   const std::vector<Need> needs = find_needs(tasks, ledger.survey(tasks));
   const auto missing = std::ranges::count(needs, true, &Need::submit);
   const auto queued = std::ranges::count_if(needs, [](const Need& need) { return !need.array.empty(); });
-  const std::set<std::string> old_reports = arrays_of(ledger, report_batch);
   const fs::path source_file = CampaignFolder::source_file(folder.root());
   if (!dry_run || !fs::exists(source_file)) save_source(source, source_file);
   fmt::print("{} tasks: {} finished, {} in the queue, {} to submit\n", tasks.size(),
              std::ssize(tasks) - missing - queued, queued, missing);
   if (missing == 0 && report_is_queued(ledger, folder)) return true;
   if (missing + queued == 0) {
-    if (!dry_run) signal_arrays(old_reports);
+    if (!dry_run) take_over(tasks, needs, ledger);
     return false;
   }
 
@@ -151,8 +158,10 @@ bool submit(const Source& source, const TaskGraph& tasks, const CampaignFolder& 
     return true;
   }
   take_over(tasks, needs, ledger);
-  signal_arrays(old_reports);
   print_batches(batches, submit_batches(submission, batches));
+  for (const std::string& sentence : Ledger(folder.root()).obstacles()) {
+    fmt::print(stderr, "phasecast: warning: {}\n", sentence);
+  }
   return true;
 }
 

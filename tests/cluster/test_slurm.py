@@ -109,7 +109,7 @@ def test_submitting_again_or_twice_at_once_doubles_nothing(campaign):
     assert "in SLURM's queue" in sweep("run", code=2).stderr
 
     assert "6 in the queue, 2 to submit" in sweep.submit("--set=data.alloys.split.train=6", **HELD).stdout
-    assert len(set(first) - set(queue(sweep))) == 1  # The report's job has been replaced.
+    assert len(set(first) - set(queue(sweep))) == 2  # The summary's job and the report's have been replaced.
     release(sweep)
     sweep.finish()
     assert [task["attempts"] for task in sweep.tasks()] == ["1"] * 8
@@ -127,6 +127,51 @@ def test_a_task_whose_input_left_the_queue_moves_to_a_new_job(campaign):
     release(sweep)
     sweep.finish()
     assert {task["attempts"] for task in sweep.tasks()} == {"1"}
+
+
+def test_an_edit_takes_the_tasks_that_it_drops_from_the_queue(campaign):
+    sweep = campaign(SWEEP)
+    sweep.submit(**HELD)
+    sweep.submit("--set=data.alloys.split={train: 1}", **HELD)
+    assert sorted(job["array"] for job in sweep.status()["jobs"]) == ["report", "simulate", "summarise"]
+    release(sweep)
+    sweep.finish()
+    assert len(list(sweep.out.glob("tasks/*"))) == 2
+
+    sweep.submit(**HELD)
+    sweep("cancel")
+    assert sweep.status()["report"]["state"] == "out of date"
+    sweep.submit(**HELD)
+    assert "2 finished" in sweep.submit("--set=data.alloys.split={train: 1}").stdout
+    sweep.finish()
+    assert len(list(sweep.out.glob("tasks/*"))) == 2
+
+
+@pytest.mark.parametrize(
+    "mistake, array, reason",
+    [
+        ("--site-set=stages.simulate.time=4:00:00", "simulate", "PartitionTimeLimit"),
+        ("--site-set=stages.report.time=4:00:00", "report", "PartitionTimeLimit"),
+        ("--set=data.alloys.ranks=9", "simulate", "PartitionConfig"),
+    ],
+)
+def test_a_job_that_can_never_start_is_named_and_replaced(campaign, mistake, array, reason):
+    small = campaign({"data": {"alloys": {**SMALL, "split": {"test": 1}}}})
+    small.submit(mistake)
+    wait_until(lambda: f"({array}) cannot start: {reason}" in small("status").stdout, pause=0.2)
+    small.submit()
+    small.finish()
+
+
+def test_a_dry_runs_script_records_its_campaign_and_doubles_nothing(campaign):
+    sweep = campaign(SWEEP)
+    sweep.submit("--dry-run", **HELD)
+    sweep.submit("--dry-run", "--set=data.alloys.split.train=6", **HELD)
+    slurm(sweep.out / "slurm/2/submit.sh")
+    assert sweep.counts() == {"queued": 8}
+    jobs = queue(sweep)
+    assert subprocess.call([sweep.out / "slurm/1/submit.sh"]) == 2 and queue(sweep) == jobs
+    sweep("cancel")
 
 
 def test_a_dry_runs_scripts_work_by_hand_and_with_mpirun(campaign):
