@@ -16,11 +16,16 @@ namespace phasecast::device {
 struct NothingShared {};
 
 /// Kokkos refuses a launch whose teams_per_sm do not fit a multiprocessor's shared memory.
-#if defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER)
+#if defined(KOKKOS_ARCH_HOPPER)
 inline constexpr std::size_t shared_bytes_per_sm = 160'000;
+#elif defined(KOKKOS_ARCH_AMPERE80)
+inline constexpr std::size_t shared_bytes_per_sm = 100'000;  // Such a build also runs on an A10 or an L40S.
 #else
 inline constexpr std::size_t shared_bytes_per_sm = 64'000;
 #endif
+
+/// Beside a team's own memory, Kokkos takes 8 bytes a thread and a few more, and the driver 1 KiB.
+inline constexpr std::size_t shared_overhead_per_team = 3'100;
 
 template <class Kernel>
 struct TeamBody {
@@ -47,7 +52,8 @@ struct TeamBody {
 template <class Kernel>
 void launch(const char* label, const Geometry& block, int jobs, const Kernel& kernel) {
   using Body = TeamBody<Kernel>;
-  constexpr int teams_per_sm = std::min<int>(Kernel::teams_per_sm, shared_bytes_per_sm / sizeof(typename Body::Memory));
+  constexpr std::size_t team_bytes = sizeof(typename Body::Memory) + shared_overhead_per_team;
+  constexpr int teams_per_sm = std::min<int>(Kernel::teams_per_sm, shared_bytes_per_sm / team_bytes);
   constexpr bool on_host = std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
   Kokkos::TeamPolicy<Kokkos::LaunchBounds<team_threads, teams_per_sm>> teams(jobs * Body::Tile::tiles(block),
                                                                              on_host ? 1 : team_threads);
