@@ -1,6 +1,7 @@
 #include "solver/device/batch.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "solver/device/stages.hpp"
@@ -43,6 +44,7 @@ class Batch::Member final : public Integrator {
   void step(double /*target*/) override {
     expect_step();
     if (!attempted_) batch_->attempt();
+    if (failure_) std::rethrow_exception(failure_);
     expected_ = attempted_ = false;
     control_.accepted();
   }
@@ -92,6 +94,12 @@ class Batch::Member final : public Integrator {
 
   void judge(const CorrectionSums& sums) { control_.judge(correction_, increments_.measure(sums), increments_); }
 
+  /// Its arrays are left in the middle of a step, so it must take no other.
+  void fail(std::exception_ptr failure) {
+    attempted_ = true;
+    failure_ = std::move(failure);
+  }
+
  private:
   Alloy alloy() const { return {&model_, batch_->grid_.spacing, prediction_.cells()}; }
 
@@ -124,6 +132,7 @@ class Batch::Member final : public Integrator {
   StepControl::Correction correction_{};
   bool expected_ = false;
   bool attempted_ = false;
+  std::exception_ptr failure_;
 };
 
 Batch::Batch(const Problem& problem, Transport transport)
@@ -141,6 +150,14 @@ std::unique_ptr<Integrator> Batch::add(const Problem& problem, SolverState state
 
 void Batch::attempt() {
   const std::vector<Member*> members = std::exchange(waiting_, {});
+  try {
+    attempt(members);
+  } catch (...) {
+    for (Member* member : members) member->fail(std::current_exception());
+  }
+}
+
+void Batch::attempt(const std::vector<Member*>& members) {
   std::vector<Predictor> predictors;
   for (Member* member : members) std::ranges::copy(member->predictors(), std::back_inserter(predictors));
   predict(domain_, predictors);

@@ -21,8 +21,9 @@ class Batch : public std::enable_shared_from_this<Batch> {
  private:
   class Member;
 
-  /// One attempt at a step for each member that waits.
+  /// One attempt at a step for each member that waits. If that throws, so does the `step` of each.
   void attempt();
+  void attempt(const std::vector<Member*>& members);
 
   Grid grid_;
   Model kind_;

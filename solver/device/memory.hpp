@@ -56,6 +56,7 @@ class Array {
   T* reserve(std::size_t size) {
     if (size > size_) {
       memory_.reset();
+      size_ = 0;  // In case there is no room.
       memory_ = allocate(label_, size * sizeof(T), place_);
       size_ = size;
     }

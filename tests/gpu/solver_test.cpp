@@ -1,11 +1,22 @@
 // The device's integrators must give the CPU's bits.
 
 #include <random>
+#include <utility>
 
 #include "solver/device/integrators.hpp"
 #include "tests/solver/trial.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/world.hpp"
+
+namespace {
+bool fail_next_reduction = false;
+}
+
+// MPI's profiling interface lets a test throw in the middle of a step.
+int MPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm) {
+  if (std::exchange(fail_next_reduction, false)) return MPI_ERR_NO_MEM;
+  return PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
+}
 
 namespace phasecast::test {
 namespace {
@@ -117,6 +128,24 @@ TEST_F(OnDevice, TrajectoriesThatShareLaunchesKeepTheirOwnBits) {
     EXPECT_TRUE(fields_at(*member.integrator, member.problem, member.end) ==
                 fields_at(*start(member.problem, member.fields), member.problem, member.end));
   }
+}
+
+TEST_F(OnDevice, AnErrorInASharedStepFailsAllThatShareIt) {
+  if (world().size() == 1) GTEST_SKIP() << "one rank makes no reduction that could fail";
+  const Alloy& alloy = alloys()[4];
+  const Grid& grid = awkward_grids()[0];
+  const Problem problem = problem_on(world(), alloy.model, grid);
+  const std::vector<double> fields = noisy(alloy, grid, 0.05);
+  device::Integrators make(Transport::staged);
+  const auto member = [&] { return make(problem, own_start(problem, fields)); };
+  const auto first = member(), second = member(), idle = member();
+  second->expect_step();
+  fail_next_reduction = true;
+  EXPECT_THROW(first->step(1), Error);
+  EXPECT_THROW(second->step(1), Error);
+  EXPECT_THROW(second->step(1), Error);
+  fail_next_reduction = false;
+  EXPECT_TRUE(fields_at(*idle, problem, 1) == fields_at(*start(problem, fields), problem, 1));
 }
 
 TEST_F(OnDevice, ARunMovesBetweenTheDeviceAndTheCpu) {
