@@ -6,7 +6,8 @@
 
 namespace phasecast {
 
-OutputQueue::OutputQueue() {
+OutputQueue::OutputQueue(int ranks_per_trajectory) {
+  if (ranks_per_trajectory > 1) return;
   int level = 0;
   check_mpi(MPI_Query_thread(&level), "MPI_Query_thread");
   if (level == MPI_THREAD_MULTIPLE) thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });

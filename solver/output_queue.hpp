@@ -13,8 +13,9 @@ namespace phasecast {
 /// so whoever posts must `drain` before calling it directly.
 class OutputQueue {
  public:
-  /// It stays in the foreground unless MPI was started for several threads.
-  OutputQueue();
+  /// It stays in the foreground unless MPI was started for several threads and a trajectory has one rank. On several,
+  /// its calls of MPI could progress a GPU's halos from a thread without a CUDA context, which older UCX refuses.
+  explicit OutputQueue(int ranks_per_trajectory);
 
   /// What `write` throws comes out of the future, or in the foreground at once, where the future is empty.
   std::future<void> post(std::function<void()> write);

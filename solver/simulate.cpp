@@ -109,7 +109,7 @@ class Rounds {
   const IntegratorFactory& make_integrator_;
   std::size_t most_open_;
   Communicator alone_{MPI_COMM_SELF};
-  OutputQueue output_;
+  OutputQueue output_{alone_.size()};
   std::list<Open> open_;
   bool stepped_ = false;
 };
@@ -118,7 +118,7 @@ class Rounds {
 
 void simulate(const Communicator& ranks, const Simulation& simulation, const RunOptions& options,
               const IntegratorFactory& make_integrator) {
-  OutputQueue output;
+  OutputQueue output(ranks.size());
   TrajectoryRun run(ranks, simulation, options, make_integrator, output);
   const Schedule& schedule = simulation.config.schedule;
   std::optional<Progress> progress;
