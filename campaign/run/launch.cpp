@@ -45,6 +45,10 @@ Command launch(const std::vector<std::string>& arguments, Resources resources, c
                const std::vector<std::string>& launcher) {
   const std::string threads = std::to_string(resources.threads), ranks = std::to_string(resources.ranks);
   Command command{{}, log, {{"OMP_NUM_THREADS", threads}, {"MKL_NUM_THREADS", threads}, {"OMP_PROC_BIND", "false"}}};
+  // Tasks are scheduled by cores, so with `auto` all trainings would crowd onto the first GPU.
+  if (const char* device = std::getenv("PHASECAST_DEVICE"); device == nullptr || *device == '\0') {
+    command.environment.emplace_back("PHASECAST_DEVICE", "cpu");
+  }
   if (resources.ranks > 1 && !launcher.empty()) {
     command.arguments = launcher;
     command.arguments.insert(command.arguments.end(), {"-n", ranks});

@@ -34,17 +34,17 @@ DeviceWish read_device_wish(const Communicator& world, const Setting& settings) 
 std::unique_ptr<Device> choose_device(const Communicator& world, const DeviceWish& wish) {
   using Place = DeviceWish::Place;
   if (wish.place == Place::cpu) return std::make_unique<Device>();
-  Gpu gpu;
   try {
-    gpu = claim_gpu(world, find_gpu);
+    const Gpu gpu = claim_gpu(world, find_gpu);
+    std::unique_ptr<Device> device;
+    // A card in exclusive mode can be found while another process has it, but not opened.
+    world.together([&] { device = open_gpu(gpu, wish.precision == DeviceWish::Precision::mixed); });
+    return device;
   } catch (const CollectiveError& obstacle) {
     const std::string cause = obstacle.what();
     if (wish.place == Place::gpu) throw CollectiveError("device: is gpu, but " + cause, ExitCode::bad_input);
     return std::make_unique<Device>(Device::Traits{.name = "the CPU, as " + cause});
   }
-  std::unique_ptr<Device> device;
-  world.together([&] { device = open_gpu(gpu, wish.precision == DeviceWish::Precision::mixed); });
-  return device;
 }
 
 }  // namespace phasecast::learn

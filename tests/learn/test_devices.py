@@ -39,6 +39,21 @@ def test_an_absent_gpu_is_an_error(train, ternary, tmp_path, monkeypatch):
     train(out, ternary, training=SHORT, device="cpu")
 
 
+def test_a_campaigns_trainings_take_a_gpu_only_when_told_to(phasecast, tmp_path, monkeypatch):
+    simulation = {"grid": {"size": [16, 16]}, "time": {"end": 20, "save_every": 1}}
+    data = {"a": {"simulation": simulation, "split": {"train": 1, "valid": 1, "test": 1}}}
+    models = {"m": {"data": "a", "network": TINY, "training": SHORT}}
+    (tmp_path / "campaign.yaml").write_text(yaml.safe_dump({"data": data, "models": models}))
+
+    def log(out):
+        phasecast("run", tmp_path / "campaign.yaml", "--out", out)
+        return next(out.glob("tasks/train-*/log.txt")).read_text()
+
+    assert "on the CPU\n" in log(tmp_path / "default")
+    monkeypatch.setenv("PHASECAST_DEVICE", "auto")
+    assert "on the CPU, as " in log(tmp_path / "auto")
+
+
 def children(pid):
     for status in Path("/proc").glob("[0-9]*/stat"):
         try:
