@@ -14,7 +14,7 @@ models:
   shapes:
     label: Autoencoder
     data: ternary
-    training: &training {from: separation, updates: 20000, batch: 32, schedule: cosine}
+    training: &training {from: separation, updates: 20000, batch: 128, schedule: cosine}
     sweep:
       network.cell: [rnn, gru, lstm]
       zip:
@@ -36,7 +36,7 @@ models:
         count: 16
         over:
           training.learning_rate: {from: 1e-4, to: 1e-2, log: true}
-          training.batch: {from: 8, to: 64, whole: true}
+          training.batch: {from: 64, to: 256, whole: true}
     seeds: 5
     ranks: 8
     threads: 4

@@ -20,7 +20,7 @@ models:
     label: Leap network
     data: alloys
     network: {kind: leap, interval: 500, shortest: 100}
-    training: {from: separation, updates: 20000, batch: 32}
+    training: {from: separation, updates: 20000, batch: 128}   # 16 windows for each rank.
     seeds: 3
     ranks: 8
 
