@@ -9,4 +9,7 @@ set -euo pipefail
 
 program=${1:?usage: sbatch RESOURCES self-test.sh PHASECAST [OPTIONS]}
 export NCCL_DEBUG=${NCCL_DEBUG:-WARN}
-exec srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit=1 "$program" self-test "${@:2}"
+# With the wrong --mpi each rank would pass alone, unless it is told how many there are.
+# shellcheck disable=SC2016  # Only a step is sure to have SLURM_NTASKS.
+exec srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit=1 \
+  bash -c 'PHASECAST_RANKS=$SLURM_NTASKS exec "$@"' rank "$program" self-test "${@:2}"

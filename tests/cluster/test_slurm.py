@@ -284,11 +284,20 @@ def test_random_kills_change_no_bit(phasecast, tmp_path):
     assert soak(phasecast.path, tmp_path, "submit", kills=3).total() == 3
 
 
-def test_the_self_test_runs_as_a_job_on_two_nodes(phasecast, tmp_path):
+def self_test(phasecast, tmp_path, **variables):
     site = {name: str(value) for name, value in yaml.safe_load(TEST_SITE.read_text())["environment"].items()}
     job = ["--wait", "--nodes=2", "--ntasks-per-node=1", ROOT / "slurm/self-test.sh", phasecast.path]
     done = subprocess.run(
-        ["sbatch", *job, "--size=16", "--batch=1", "--updates=1"], cwd=tmp_path, env=os.environ | site
+        ["sbatch", *job, "--size=16", "--batch=1", "--updates=1"], cwd=tmp_path, env=os.environ | site | variables
     )
-    said = next(tmp_path.glob("phasecast-self-test.*.txt")).read_text()
-    assert done.returncode == 0 and "rank 1 on" in said and said.count("\nok ") == 5, said
+    return done.returncode, next(tmp_path.glob("phasecast-self-test.*.txt")).read_text()
+
+
+def test_the_self_test_runs_as_a_job_on_two_nodes(phasecast, tmp_path):
+    code, said = self_test(phasecast, tmp_path)
+    assert code == 0 and "rank 1 on" in said and said.count("\nok ") == 5, said
+
+
+def test_the_self_test_fails_if_its_ranks_run_alone(phasecast, tmp_path):
+    code, said = self_test(phasecast, tmp_path, SLURM_MPI_TYPE="none")
+    assert code != 0 and "MPI joined 1 of the task's 2 ranks" in said, said
