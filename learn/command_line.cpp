@@ -36,7 +36,9 @@ CLI::App& add_forecast(CLI::App& app, ForecastOptions& options) {
   command.add_option("--leap", options.leap, "The length of a leap; with --hybrid, the first and longest tried")
       ->type_name("TIME")
       ->check(length);
-  command.add_option("--save-every", options.save_every, "Time between saved frames; by default the leap")
+  command
+      .add_option("--save-every", options.save_every,
+                  "Time between saved frames; by default whole leaps, for at most 50 frames")
       ->type_name("TIME")
       ->check(length);
   CLI::Option* hybrid =
@@ -56,8 +58,8 @@ CLI::App& add_forecast(CLI::App& app, ForecastOptions& options) {
       ->type_name("FILE");
   command.add_flag("--quiet", options.quiet, "Print no progress");
   command.footer(
-      R"(By default a leap is the model's interval. Beyond 20 intervals it is a fifth of the duration, up to the longest
-that the model was trained for. A recurrent model goes in whole intervals.
+      R"(By default a leap is the model's interval. Longer ones are quicker, but keep only the domains' statistics, and
+not for many leaps. A recurrent model goes in whole intervals.
 
 Examples:
   phasecast forecast --model ternary --from run.h5 --at 900 --duration 10000 --out forecast.h5

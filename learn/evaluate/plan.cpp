@@ -68,6 +68,7 @@ Window frames_up_to(const Shard& shard, double time, double interval, int count)
     for (int back = count - 1; back >= 0; --back) frames.push_back(shard.frame_at(time - back * interval));
     return frames;
   } catch (const InputError& error) {
+    if (count == 1) throw;
     throw InputError(
         fmt::format("{} ({} frames are needed, {} apart and ending at t = {})", error.what(), count, interval, time));
   }

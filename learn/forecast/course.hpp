@@ -39,24 +39,28 @@ class LeapNetwork {
   double seconds_ = 0;
 };
 
-/// Unchecked leaps of one length. A frame between two of them is a shorter leap from the earlier, which nothing
+/// Leaps of one length. A frame between two of them is a shorter leap from the earlier, which nothing
 /// goes on from, so no frame depends on which others are asked for.
+/// A frame whose free energy has clearly climbed gives ExitCode::diverged; nothing else is checked.
 class Leaping final : public Course {
  public:
-  Leaping(LeapNetwork network, const Frame& start, double leap);
+  Leaping(LeapNetwork network, const SimulationConfig& config, const Frame& start, double leap);
 
   Frame at(double lead) override;
   Json counts() const override;
 
  private:
+  double checked_energy(const Frame& frame, double lead) const;
+
   LeapNetwork network_;
+  Model physics_;
+  Grid grid_;
   Frame latest_;
   std::vector<double> means_;
   double leap_;
   double leaps_ = 0;
+  double uniform_energy_;
+  double lowest_energy_;
 };
-
-/// The model's preferred leap, or for a long forecast a larger share of the duration, within what it was trained for.
-double default_leap(const ModelFile& model, double duration);
 
 }  // namespace phasecast::learn

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -19,6 +20,7 @@ namespace phasecast::learn {
 namespace {
 
 constexpr std::size_t most_spread_rows = 10;
+constexpr double most_default_frames = 50;
 
 struct Member {
   std::string name;
@@ -40,8 +42,8 @@ std::vector<Member> read_members(const ForecastOptions& options) {
 
 double choose_leap(const ForecastOptions& options, const std::vector<Member>& members) {
   const ModelFile& first = members.front().model;
-  const double leap =
-      options.leap.value_or(options.hybrid ? first.validity.longest : default_leap(first, options.duration));
+  const double preferred = std::clamp(first.network.interval, first.validity.shortest, first.validity.longest);
+  const double leap = options.leap.value_or(options.hybrid ? first.validity.longest : preferred);
   for (const Member& member : members) {
     const Validity& trained = member.model.validity;
     if (earlier(leap, trained.shortest) || earlier(trained.longest, leap)) {
@@ -71,7 +73,7 @@ void refuse_outside(const ForecastOptions& options, const Member& member, const 
                        cause != validity.against_means(mean_composition(start.frames.back()));
   throw InputError(
       fmt::format("{}: is outside what the model '{}' is valid for: {}. {}", options.from.string(), member.name, *cause,
-                  passing ? "Start later, or add --hybrid, which runs the solver until the model can leap"
+                  passing ? "Add --hybrid, which runs the solver until the model can leap, or else to the end"
                           : "Use a model trained or fine-tuned for it, or add --hybrid, which hands it to the solver"));
 }
 
@@ -83,8 +85,8 @@ std::unique_ptr<Course> make_course(const Communicator& alone, const ForecastOpt
     if (options.hybrid) {
       courses.push_back(std::make_unique<Hybrid>(alone, member.model, member.name, start.config, frame, settings));
     } else {
-      courses.push_back(
-          std::make_unique<Leaping>(LeapNetwork(member.model, member.name, start.config), frame, settings.longest));
+      courses.push_back(std::make_unique<Leaping>(LeapNetwork(member.model, member.name, start.config), start.config,
+                                                  frame, settings.longest));
     }
   }
   if (courses.size() == 1) return std::move(courses.front());
@@ -132,7 +134,8 @@ void forecast_leaps(const ForecastOptions& options) {
   const HybridSettings settings{choose_leap(options, members), options.tolerance.value_or(default_hybrid_tolerance),
                                 options.leap.has_value()};
   Start start = read_start(options, members.front().model);
-  const double save_every = options.save_every.value_or(settings.longest);
+  const double save_every = options.save_every.value_or(
+      settings.longest * std::ceil(options.duration / settings.longest / most_default_frames));
   check_length(start, options.duration, settings.longest, "leaps");
   check_length(start, options.duration, save_every, "frames");
   start.schedule(options.duration, save_every);

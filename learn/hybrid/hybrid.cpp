@@ -123,7 +123,7 @@ Frame Hybrid::at(double lead) {
       leave_to_solver(room);
     } else if (owed_ > 0) {
       leave_to_solver(std::min(owed_, room));
-    } else if (validity_.against_state(config_.model, now_.frame)) {
+    } else if (validity_.against_state(config_, now_.frame)) {
       owed_ = std::max(least_, time_ / 10);
     } else {
       // Equal strides fill the room. They may stretch a little to spare one, but no leap passes the longest.
@@ -140,6 +140,7 @@ Json Hybrid::counts() const {
               {"network_time", leapt_},
               {"solver_seconds", solver_seconds_},
               {"solver_time", time_ - leapt_},
+              {"least_span", least_ + 2 * probe_},
               {"attempts", attempts_}};
   if (outside_) counts["outside"] = *outside_;
   return counts;
@@ -156,6 +157,10 @@ std::string describe_hybrid(const Json& counts) {
   std::string text;
   if (counts.contains("outside"))
     text = fmt::format("the solver began, since {}\n", counts["outside"].get<std::string>());
+  if (text.empty() && counts.at("attempts").empty()) {
+    text = fmt::format("no leap was tried: that needs --duration and --save-every of {:g} or more\n",
+                       counts.at("least_span").get<double>());
+  }
   text += fmt::format("network: {:.0f}% of the simulated time, in {} accepted leaps; {:.3g} s\n",
                       100 * leapt / (leapt + solved), verdicts["accepted"], counts.at("network_seconds").get<double>());
   text += fmt::format("solver:  {:.0f}% of the simulated time; {:.3g} s\n", 100 * solved / (leapt + solved),

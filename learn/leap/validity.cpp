@@ -17,7 +17,7 @@ namespace {
 
 constexpr double margin = 0.02;        // By which a component's mean may leave its trained range.
 constexpr double neighbourhood = 0.1;  // Within which a trained alloy must lie, in every component.
-constexpr double least_separation = 0.9, most_steepness = 1.5;  // Shares of what was trained on.
+constexpr double least_separation = 0.99, most_steepness = 1.5;  // Shares of what was trained on.
 
 struct Span {
   double low = HUGE_VAL, high = -HUGE_VAL;
@@ -41,6 +41,10 @@ double distance(std::span<const double> one, std::span<const double> other) {
   for (std::size_t i = 0; i <= one.size(); ++i)
     largest = std::max(largest, std::abs(component(one, i) - component(other, i)));
   return largest;
+}
+
+const Validity::Alloy& nearest_to(const std::vector<Validity::Alloy>& alloys, std::span<const double> means) {
+  return *std::ranges::min_element(alloys, {}, [&](const auto& one) { return distance(one.means, means); });
 }
 
 /// The model and the spacing, under dotted keys.
@@ -95,7 +99,7 @@ double separation(const Model& physics, const Frame& frame) {
   return most > 0 ? std::sqrt(variance / most) : 0;
 }
 
-double steepness(const Frame& frame) {
+double steepness(const Grid& grid, const Frame& frame) {
   const Index width = frame.size[1];
   float largest = 0;
   const auto compare = [&](const float* values, Index step, Index count) {
@@ -108,6 +112,9 @@ double steepness(const Frame& frame) {
     const float* values = frame.field(field).data();
     compare(values, width, volume(frame.size) - width);
     for (Index x = 0; x < frame.size[0]; ++x) compare(values + x * width, 1, width - 1);
+    if (grid.boundary[0] == Boundary::periodic) compare(values, volume(frame.size) - width, width);
+    if (grid.boundary[1] != Boundary::periodic) continue;
+    for (Index x = 0; x < frame.size[0]; ++x) compare(values + x * width, width - 1, 1);
   }
   return largest;
 }
@@ -147,28 +154,29 @@ std::optional<std::string> Validity::against_means(std::span<const double> means
     return fmt::format("the mean of {} is {:.3f}, but the model was trained on {}", "ABC"[i], component(means, i),
                        range.text());
   }
-  const Alloy& nearest =
-      *std::ranges::min_element(alloys, {}, [&](const Alloy& one) { return distance(one.means, means); });
+  const Alloy& nearest = nearest_to(alloys, means);
   if (distance(nearest.means, means) <= neighbourhood) return std::nullopt;
   return fmt::format("the means are ({:.3f}), and the nearest that the model was trained on are ({})",
                      fmt::join(means, ", "), fmt::join(nearest.means, ", "));
 }
 
-std::optional<std::string> Validity::against_state(const Model& model, const Frame& frame) const {
+std::optional<std::string> Validity::against_state(const SimulationConfig& config, const Frame& frame) const {
   const std::vector<double> means = mean_composition(frame);
+  const double reach = distance(nearest_to(alloys, means).means, means) + margin;
   Span trained;
   for (const Alloy& alloy : alloys) {
-    if (distance(alloy.means, means) <= neighbourhood) trained.include(alloy.separation);
+    if (distance(alloy.means, means) <= reach) trained.include(alloy.separation);
   }
-  if (const double found = separation(model, frame); found < least_separation * trained.low) {
+  if (const double found = separation(config.model, frame); found < least_separation * trained.low) {
     return fmt::format(
-        "the alloy has not separated yet: its separation is {:.2f}, and the model was trained from {:.2f} on", found,
-        trained.low);
+        "the alloy is too little separated: its separation is {:.2f}, and the model was trained on {:.2f} or more",
+        found, trained.low);
   }
-  if (const double found = steepness(frame); found > most_steepness * steepest) {
+  if (const double found = steepness(config.grid, frame); found > most_steepness * steepest) {
     return fmt::format(
-        "the interfaces are too sharp: neighbouring cells differ by {:.2f}, and in training by {:.2f} at most", found,
-        steepest);
+        "the interfaces are too sharp: neighbouring cells, perhaps across a periodic edge, differ by {:.2f}, and in "
+        "training by {:.2f} at most",
+        found, steepest);
   }
   return std::nullopt;
 }
@@ -176,7 +184,7 @@ std::optional<std::string> Validity::against_state(const Model& model, const Fra
 std::optional<std::string> Validity::against(const SimulationConfig& config, const Frame& frame) const {
   if (auto cause = against_physics(config)) return cause;
   if (auto cause = against_means(mean_composition(frame))) return cause;
-  return against_state(config.model, frame);
+  return against_state(config, frame);
 }
 
 Validity gather_validity(const WindowSet& train) {
@@ -196,7 +204,7 @@ Validity gather_validity(const WindowSet& train) {
     for (const Relabelling& relabel : train.training.augment ? symmetries(physics) : std::vector<Relabelling>(1)) {
       add_alloy(validity.alloys, {relabel(mean_composition(first)), least});
     }
-    validity.steepest = std::max({validity.steepest, steepness(first), steepness(last)});
+    validity.steepest = std::max({validity.steepest, steepness(shard.grid(), first), steepness(shard.grid(), last)});
   }
   validity.shortest = leaps.low;
   validity.longest = leaps.high;

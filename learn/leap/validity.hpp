@@ -12,8 +12,8 @@ namespace phasecast::learn {
 /// The root of Danckwerts's intensity of segregation: 0 for a uniform alloy, and 1 for pure phases.
 double separation(const Model& physics, const Frame& frame);
 
-/// The largest difference between neighbouring cells of a 2D frame.
-double steepness(const Frame& frame);
+/// The largest difference between neighbouring cells of a 2D frame, across periodic edges too.
+double steepness(const Grid& grid, const Frame& frame);
 
 /// What a leap model has been trained for. Any 2D grid size and any boundaries are inside it: the network
 /// sees a box with walls as a periodic one, mirrored.
@@ -34,7 +34,7 @@ struct Validity {
   std::optional<std::string> against_means(std::span<const double> means) const;
 
   /// Unlike the others, this may pass as the solver goes on. The frame's means must be inside.
-  std::optional<std::string> against_state(const Model& model, const Frame& frame) const;
+  std::optional<std::string> against_state(const SimulationConfig& config, const Frame& frame) const;
 
   /// The first of all three.
   std::optional<std::string> against(const SimulationConfig& config, const Frame& frame) const;

@@ -159,7 +159,7 @@ def test_another_alloy_is_refused_or_left_to_the_solver(forecast, simulate, caus
 
 
 def test_the_solver_brings_an_early_or_sharp_start_within_reach(forecast, truth, tmp_path):
-    assert "has not separated yet" in forecast(800, at=0, code=2)[1]
+    assert "too little separated" in forecast(800, at=0, code=2)[1]
     out = forecast(800, "--hybrid", "--tolerance", 1e-2, at=0)[0]
     assert provenance(out, "counts")["attempts"][0]["lead"] > 100
     assert provenance(out, "counts")["network_time"] > 300
@@ -173,6 +173,25 @@ def test_the_solver_brings_an_early_or_sharp_start_within_reach(forecast, truth,
         ]
         > 0
     )
+
+
+def test_a_cropped_field_needs_walls(forecast, truth, tmp_path):
+    for axis, boundary in enumerate(["[no_flux, periodic]", "[periodic, no_flux]"]):
+        np.save(tmp_path / "crop.npy", frames(truth)[600][0].take(range(60), axis))
+        assert "periodic edge" in forecast(100, source=tmp_path / "crop.npy", code=2)[1]
+        forecast(100, "--set", f"grid.boundary={boundary}", source=tmp_path / "crop.npy")
+
+
+def test_a_long_forecast_with_a_shipped_model_stays_physical_or_stops(forecast, simulate):
+    start = simulate("shipped.h5", grid__size=[128, 128], initial={"seed": 1001}, time={"save_at": [900, 20900]})
+    shipped = {"models": ["ternary"], "source": start, "at": 900}
+    out = forecast(20000, **shipped)[0]
+    assert len(frames(out)) == 51
+    with h5py.File(out) as leapt, h5py.File(start) as exact:
+        assert leapt["scalars/free_energy"][0, -1] == pytest.approx(exact["scalars/free_energy"][0, -1], rel=0.02)
+    said = forecast(20000, "--leap", 1000, **shipped, code=3)[1]
+    assert "--leap below 1000" in said and "--hybrid" in said
+    assert "no leap was tried" in forecast(100, "--hybrid", "--save-every", 20, **shipped)[1]
 
 
 def test_the_hybrid_shortens_its_leaps_to_meet_its_tolerance(forecast, truth):
@@ -244,7 +263,7 @@ def test_validity_follows_the_data_their_symmetries_and_fine_tuning(forecast, fi
     def cause(model, shard):
         return forecast(100, models=[model], source=shard, code=2)[1]
 
-    network, brief = {**NETWORK, "conditions": ["chi"]}, {"updates": 1}
+    network, brief = {**NETWORK, "conditions": ["chi"]}, {"updates": 1, "learning_rate": 1e-9}
     shards = [alloy("weak", (0.2, 0.3), 3.4), alloy("strong", (0.3, 0.35), 3.8)]
     wide = fit("wide.safetensors", shards, network, training=brief)
     assert (validity(wide)["shortest"], validity(wide)["longest"]) == (100, 300)
@@ -324,14 +343,14 @@ def test_a_campaign_tests_tunes_and_times_an_existing_model(phasecast, leaper, u
     campaign = {
         "data": {"alloy": {"simulation": simulation}},
         "models": {
-            "mine": {"file": "mine.safetensors", "data": "alloy", "core_hours": 2, "sweep": {"interval": [200, 800]}},
+            "mine": {"file": "mine.safetensors", "data": "alloy", "core_hours": 2, "sweep": {"interval": [200, 400]}},
             "tuned": {"start_from": usual, "data": "alloy", "training": {"updates": 2, "from": 300}, "seeds": 2},
         },
         "studies": {
             "learning": {"kind": "learning"},
             "ahead": {"kind": "rollout", **span, "show": 1200},
             "turns": {"kind": "alternation", "models": usual, **span, "leaps": [1], "solve": 1},
-            "race": {"kind": "speed", "models": [usual, "tuned"], **span, "leaps": [200, 800], "bound": 0.1},
+            "race": {"kind": "speed", "models": [usual, "tuned"], **span, "leaps": [200, 400], "bound": 0.1},
         },
         "claims": [{"says": "Exact", "study": "race", "predictor": "solver", "setting": 1e-3, "below": 1e-6}],
     }
@@ -350,7 +369,7 @@ def test_a_campaign_tests_tunes_and_times_an_existing_model(phasecast, leaper, u
         return values("setting", study="race", model="mine", predictor=predictor, metric=metric)
 
     ahead = values("model_settings", study="ahead", model="mine", predictor="model", metric="mse", time="1200")
-    assert race("model", "mse") == pytest.approx({"200": ahead["interval=200"], "800": ahead["interval=800"]})
+    assert race("model", "mse") == pytest.approx({"200": ahead["interval=200"], "400": ahead["interval=400"]})
     solver, leaps = min(race("solver", "seconds").values()), race("model", "seconds")
     assert race("model", "speed_up") == pytest.approx({leap: solver / seconds for leap, seconds in leaps.items()})
     assert set(values("seed", study="race", model="tuned", predictor="hybrid")) == {"1", "2"}
