@@ -38,8 +38,8 @@ Setting settings(const Assignments& assignments) {
 std::set<std::string> ids(const Assignments& assignments, Stage stage) {
   const Campaign campaign(settings(assignments));
   std::set<std::string> found;
-  for (TaskIndex task = 0; task < campaign.tasks.size(); ++task) {
-    if (campaign.tasks[task].stage == stage) found.insert(campaign.tasks[task].id);
+  for (const Task& task : campaign.tasks) {
+    if (task.stage == stage) found.insert(task.id);
   }
   return found;
 }

@@ -63,7 +63,7 @@ TEST(TaskQueue, UnevenTasksKeepTheCoresBusy) {
     std::mt19937 random(seed);
     const TaskGraph tasks = random_graph(random, 2, 0);
     double work = 0;
-    for (TaskIndex task = 0; task < tasks.size(); ++task) work += tasks[task].core_seconds;
+    for (const Task& task : tasks) work += task.core_seconds;
     std::vector<bool> finished(tasks.size());
     EXPECT_GT(work / (8 * drain(tasks, finished, 8, tasks.size())), 0.97);
   }
