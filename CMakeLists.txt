@@ -29,9 +29,18 @@ else()
   add_subdirectory(campaign)
 endif()
 
+# CMake's own search path for installed programs leaves out libraries inside the checkout, as bootstrap's are. The build
+# uses the same path, since CMake would otherwise pad it with an empty entry, which means the current folder.
+get_filename_component(library_folders ${Kokkos_DIR}/../.. ABSOLUTE)
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  get_filename_component(folder ${prefix}/lib ABSOLUTE)
+  list(APPEND library_folders ${folder})
+endforeach()
+
 foreach(program IN ITEMS phasecast phasecast-campaign phasecast-forecast phasecast-gpu phasecast-implicit phasecast-learn phasecast-solver)
   if(TARGET ${program})
-    set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    set_target_properties(${program} PROPERTIES
+      INSTALL_RPATH "${library_folders}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
     install(TARGETS ${program} DESTINATION bin)
   endif()
 endforeach()
