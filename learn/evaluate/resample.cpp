@@ -4,19 +4,14 @@
 #include <cmath>
 #include <numbers>
 
+#include "learn/continuation.hpp"
+
 namespace phasecast::learn {
 namespace {
 
 constexpr double lobes = 4;
 
 double sinc(double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); }
-
-/// The cell that stands for one beyond the ends.
-Index inside(Index cell, Index count, Boundary boundary) {
-  const Index period = boundary == Boundary::periodic ? count : 2 * count;
-  const Index wrapped = (cell % period + period) % period;
-  return wrapped < count ? wrapped : period - 1 - wrapped;
-}
 
 /// Resamples the rows of [row][column] to `count`, and gives [column][row].
 std::vector<float> resample_and_turn(std::span<const float> values, Index rows, Index count, Boundary boundary) {
@@ -31,7 +26,7 @@ std::vector<float> resample_and_turn(std::span<const float> values, Index rows, 
     for (auto source = static_cast<Index>(std::ceil(centre - lobes * width)); source <= last; ++source) {
       const double offset = (static_cast<double>(source) - centre) / width;
       const auto weight = static_cast<float>(sinc(offset) * sinc(offset / lobes));
-      const float* line = &values[inside(source, rows, boundary) * columns];
+      const float* line = &values[cell_seen_at(source, rows, boundary) * columns];
       for (Index column = 0; column < columns; ++column) sum[column] += weight * line[column];
       total += weight;
     }

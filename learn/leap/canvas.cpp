@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "learn/continuation.hpp"
+
 namespace phasecast::learn {
 namespace {
 
@@ -10,12 +12,11 @@ namespace {
 constexpr Index margin = 64;
 
 std::vector<Index> continued(Index cells, Boundary boundary, Index multiple) {
-  const Index period = boundary == Boundary::periodic ? cells : 2 * cells;
+  const Index period = period_of(cells, boundary);
   const Index length = std::min(std::lcm(period, multiple), (cells + 2 * margin + multiple - 1) / multiple * multiple);
   std::vector<Index> sources(length);
   for (Index i = 0; i < length; ++i) {
-    const Index position = i < (length + cells) / 2 ? i : i - length, phase = (position % period + period) % period;
-    sources[i] = phase < cells ? phase : period - 1 - phase;
+    sources[i] = cell_seen_at(i < (length + cells) / 2 ? i : i - length, cells, boundary);
   }
   return sources;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "learn/continuation.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace phasecast::learn {
@@ -13,10 +14,7 @@ constexpr Index powers = 4;
 
 /// The five-point Laplacian of one row, times the square of the spacing.
 void row_laplacian(std::span<const float> field, const Grid& grid, Index x, float* result) {
-  const auto neighbour = [&](int axis, Index i) {
-    const Index cells = grid.size[axis];
-    return grid.boundary[axis] == Boundary::periodic ? (i + cells) % cells : std::clamp<Index>(i, 0, cells - 1);
-  };
+  const auto neighbour = [&](int axis, Index i) { return cell_seen_at(i, grid.size[axis], grid.boundary[axis]); };
   const Index height = grid.size[1];
   const float *row = &field[x * height], *before = &field[neighbour(0, x - 1) * height],
               *after = &field[neighbour(0, x + 1) * height];

@@ -55,7 +55,7 @@ Frame Leap::finish(const float* output) {
   return order_.inverse()(frame);
 }
 
-double Leap::differentiate(const Frame& truth, double weight, float* output_gradient) {
+void Leap::differentiate(const Frame& truth, double weight, float* output_gradient) {
   const Frame ordered = order_(truth);
   const std::size_t count = shares_.size(), cells = volume(size_);
   std::vector<float>& gradient = features_.planes;
@@ -81,7 +81,6 @@ double Leap::differentiate(const Frame& truth, double weight, float* output_grad
     gradient[count + i] = gradient[i] * features_.logits[i] / 2;
   }
   canvas_.uncrop(gradient, output_gradient);
-  return error;
 }
 
 }  // namespace phasecast::learn

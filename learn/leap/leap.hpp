@@ -29,9 +29,9 @@ class Leap {
   /// Holds NaN if the output is not finite.
   Frame finish(const float* output);
 
-  /// After `finish`: returns the mean squared error of all components, the last one too, and writes the gradient of its
-  /// square root by the output, times `weight`.
-  double differentiate(const Frame& truth, double weight, float* output_gradient);
+  /// After `finish`: writes the gradient by the output of the RMS error of all components, the last one too, times
+  /// `weight`.
+  void differentiate(const Frame& truth, double weight, float* output_gradient);
 
  private:
   Canvas canvas_;

@@ -11,6 +11,7 @@
 #include "core/digest.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "learn/data/encoding.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -43,7 +44,7 @@ Array read_array(std::istream& stream, const std::string& name, const Json& entr
 std::string checksum_of(const Safetensors& contents) {
   std::string parts = Json(contents.metadata).dump();
   for (const auto& [name, array] : contents.arrays) {
-    parts += name + digest({reinterpret_cast<const char*>(array.values.data()), array.values.size() * sizeof(float)});
+    parts += name + values_digest(array.values);
   }
   return digest(parts);
 }
