@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "learn/continuation.hpp"
+#include "solver/grid/images.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -26,7 +26,7 @@ std::vector<float> resample_and_turn(std::span<const float> values, Index rows, 
     for (auto source = static_cast<Index>(std::ceil(centre - lobes * width)); source <= last; ++source) {
       const double offset = (static_cast<double>(source) - centre) / width;
       const auto weight = static_cast<float>(sinc(offset) * sinc(offset / lobes));
-      const float* line = &values[cell_seen_at(source, rows, boundary) * columns];
+      const float* line = &values[image_of(source, rows, boundary == Boundary::periodic) * columns];
       for (Index column = 0; column < columns; ++column) sum[column] += weight * line[column];
       total += weight;
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "learn/continuation.hpp"
+#include "solver/grid/images.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -12,11 +12,12 @@ namespace {
 constexpr Index margin = 64;
 
 std::vector<Index> continued(Index cells, Boundary boundary, Index multiple) {
-  const Index period = period_of(cells, boundary);
+  const bool periodic = boundary == Boundary::periodic;
+  const Index period = period_of(cells, periodic);
   const Index length = std::min(std::lcm(period, multiple), (cells + 2 * margin + multiple - 1) / multiple * multiple);
   std::vector<Index> sources(length);
   for (Index i = 0; i < length; ++i) {
-    sources[i] = cell_seen_at(i < (length + cells) / 2 ? i : i - length, cells, boundary);
+    sources[i] = image_of(i < (length + cells) / 2 ? i : i - length, cells, periodic);
   }
   return sources;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "learn/continuation.hpp"
+#include "solver/grid/images.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace phasecast::learn {
@@ -14,7 +14,9 @@ constexpr Index powers = 4;
 
 /// The five-point Laplacian of one row, times the square of the spacing.
 void row_laplacian(std::span<const float> field, const Grid& grid, Index x, float* result) {
-  const auto neighbour = [&](int axis, Index i) { return cell_seen_at(i, grid.size[axis], grid.boundary[axis]); };
+  const auto neighbour = [&](int axis, Index i) {
+    return image_of(i, grid.size[axis], grid.boundary[axis] == Boundary::periodic);
+  };
   const Index height = grid.size[1];
   const float *row = &field[x * height], *before = &field[neighbour(0, x - 1) * height],
               *after = &field[neighbour(0, x + 1) * height];

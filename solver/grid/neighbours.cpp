@@ -4,12 +4,6 @@
 
 namespace phasecast {
 
-Index image_of(Index ghost, Index size, bool periodic) {
-  const Index period = periodic ? size : 2 * size;
-  const Index phase = (ghost % period + period) % period;
-  return phase < size ? phase : period - 1 - phase;
-}
-
 Neighbours neighbours_of(int rank, const Partition& partition, const Layout& layout) {
   Neighbours neighbours;
   for (int axis = 0; axis < 3; ++axis) {

@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "core/mpi/communicator.hpp"
+#include "solver/grid/images.hpp"
 #include "solver/grid/layout.hpp"
 #include "solver/grid/partition.hpp"
 
 namespace phasecast {
-
-/// The cell of an axis of `size` that index `ghost` stands for. Mirrors repeat, so any depth works.
-Index image_of(Index ghost, Index size, bool periodic);
 
 inline Index ghost_index(int side, Index layer, Index size) { return side == 0 ? -1 - layer : size + layer; }
 
