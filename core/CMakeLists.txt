@@ -8,6 +8,7 @@ phasecast_library(core
     error.cpp
     files.cpp
     machine.cpp
+    parse_json.cpp
     progress.cpp
     stop_request.cpp
     task_lock.cpp

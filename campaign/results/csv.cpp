@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "core/files.hpp"
 
@@ -58,13 +59,21 @@ std::string_view CsvFile::text(std::string_view column) const {
   return row_[found - header_.begin()];
 }
 
-double CsvFile::number(std::string_view column) const {
-  const std::string_view field = text(column);
+double CsvFile::number(std::string_view column) const { return number(column, text(column)); }
+
+double CsvFile::number(std::string_view column, std::string_view part) const {
   double value = 0;
-  const auto [end, error] = std::from_chars(std::to_address(field.begin()), std::to_address(field.end()), value);
-  if (error != std::errc() || end != std::to_address(field.end()))
-    fail(fmt::format("has no number under '{}'", column));
+  const auto [end, error] = std::from_chars(std::to_address(part.begin()), std::to_address(part.end()), value);
+  if (error != std::errc() || end != std::to_address(part.end())) fail(fmt::format("has no number under '{}'", column));
   return value;
+}
+
+std::size_t CsvFile::index(std::string_view column, std::size_t count) const {
+  const double value = number(column);
+  if (!(value >= 0 && value < static_cast<double>(count) && value == std::floor(value))) {
+    fail(fmt::format("has {} under '{}'; expected a whole number below {}", value, column, count));
+  }
+  return static_cast<std::size_t>(value);
 }
 
 void CsvFile::fail(std::string_view cause) const {

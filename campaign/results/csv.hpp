@@ -36,6 +36,12 @@ class CsvFile {
   std::string_view text(std::string_view column) const;
   double number(std::string_view column) const;
 
+  /// The number that is this `part` of a column's text.
+  double number(std::string_view column, std::string_view part) const;
+
+  /// A whole number from 0 to below `count`.
+  std::size_t index(std::string_view column, std::size_t count) const;
+
  private:
   [[noreturn]] void fail(std::string_view cause) const;
 

@@ -7,6 +7,7 @@
 #include "core/config/load.hpp"
 #include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/parse_json.hpp"
 #include "learn/models/safetensors.hpp"
 
 namespace phasecast::learn {
@@ -15,22 +16,49 @@ namespace {
 constexpr const char* format_name = "phasecast-model";
 constexpr int format_version = 1;
 
+void require(bool condition, const char* key) {
+  if (!condition) throw InputError(fmt::format("its metadata's '{}' is damaged", key));
+}
+
+SimulationConfig read_physics(const Json& physics) {
+  require(physics.contains("model") && physics.contains("grid"), "physics");
+  return read_simulation(parse_settings(physics.dump(), "metadata"));
+}
+
+Validity read_validity(const std::string& text, const NetworkSettings& network, int fields) {
+  Validity validity = parse_json(text);
+  require(validity.physics.is_array() && !validity.physics.empty() && !validity.alloys.empty() &&
+              validity.conditions == network.conditions && validity.shortest > 0 &&
+              validity.shortest <= validity.longest,
+          "validity");
+  for (const Validity::Alloy& alloy : validity.alloys) require(std::ssize(alloy.means) == fields, "validity");
+  for (Json& physics : validity.physics) {
+    const SimulationConfig config = read_physics(physics);
+    require(config.model.fields() == fields, "validity");
+    physics["model"] = resolved(config.model);
+    physics["grid"]["spacing"] = config.grid.spacing;
+  }
+  return validity;
+}
+
 ModelFile interpret(Safetensors contents) {
   auto& metadata = contents.metadata;
   if (metadata["format"] != format_name) throw InputError("it is not a PhaseCast model");
-  if (std::stoi(metadata["format_version"]) > format_version) {
-    throw InputError(fmt::format("its format version {} needs a later PhaseCast", metadata["format_version"]));
-  }
-  const NetworkSettings network = read_network(parse_settings(metadata["network"], "metadata"));
-  Json physics = Json::parse(metadata["physics"]);
-  const int fields = read_model(parse_settings(physics.at(0).at("model").dump(), "metadata")).fields();
+  const long version = std::strtol(metadata["format_version"].c_str(), nullptr, 10);
+  require(version > 0, "format_version");
+  if (version > format_version) throw InputError(fmt::format("its format version {} needs a later PhaseCast", version));
+  const NetworkSettings network = read_network(parse_settings(parse_json(metadata["network"]).dump(), "metadata"));
+  Json physics = parse_json(metadata["physics"]);
+  const int fields = read_physics(physics.at(0)).model.fields();
   ModelFile model{.network = network,
                   .encoding = {network.representation, fields},
                   .physics = std::move(physics),
-                  .inputs = Json::parse(metadata["inputs"]),
-                  .progress = Json::parse(metadata["progress"]),
+                  .inputs = parse_json(metadata["inputs"]),
+                  .progress = parse_json(metadata["progress"]),
                   .weights = {}};
-  if (network.kind == Kind::leap) model.validity = Json::parse(metadata["validity"]);
+  require(model.inputs.is_object(), "inputs");
+  require(model.progress.is_object() && model.progress.value("updates", Json(0)).is_number_integer(), "progress");
+  if (network.kind == Kind::leap) model.validity = read_validity(metadata["validity"], network, fields);
   for (auto& [name, array] : contents.arrays) {
     (name.starts_with("adam.") ? model.moments : model.weights)[name] = std::move(array);
   }

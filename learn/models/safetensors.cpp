@@ -10,7 +10,7 @@
 
 #include "core/digest.hpp"
 #include "core/files.hpp"
-#include "core/json.hpp"
+#include "core/parse_json.hpp"
 #include "learn/data/encoding.hpp"
 
 namespace phasecast::learn {
@@ -24,12 +24,24 @@ void require(bool condition, const std::string& cause) {
   if (!condition) throw std::invalid_argument(cause);
 }
 
+std::vector<std::int64_t> counts_in(const Json& list, const std::string& name) {
+  const auto is_count = [](const Json& item) { return item.is_number_integer() && item.get<std::int64_t>() >= 0; };
+  require(list.is_array() && std::all_of(list.begin(), list.end(), is_count),
+          name + " has an impossible shape or place");
+  return list;
+}
+
+/// `unclaimed` bytes belong to no earlier tensor. Tensors that overlap could otherwise take any amount of memory.
 Array read_array(std::istream& stream, const std::string& name, const Json& entry, std::uint64_t data_start,
-                 std::uint64_t data_bytes) {
+                 std::int64_t data_bytes, std::int64_t& unclaimed) {
   require(entry.at("dtype") == "F32", name + " is not float32");
-  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
+  const std::vector<std::int64_t> offsets = counts_in(entry.at("data_offsets"), name);
+  require(offsets.size() == 2, name + " has no start and end");
+  const std::int64_t begin = offsets[0], end = offsets[1];
   require(begin <= end && end <= data_bytes, "it is cut short");
-  Array array{entry.at("shape").get<std::vector<std::int64_t>>(), std::vector<float>((end - begin) / sizeof(float))};
+  unclaimed -= end - begin;
+  require(unclaimed >= 0, "its tensors overlap");
+  Array array{counts_in(entry.at("shape"), name), std::vector<float>((end - begin) / sizeof(float))};
   double bytes = sizeof(float);
   for (const std::int64_t extent : array.shape) bytes *= static_cast<double>(extent);
   require(bytes == static_cast<double>(end - begin), name + " does not fill its shape");
@@ -57,13 +69,15 @@ Safetensors parse(std::istream& stream, std::uint64_t file_bytes) {
   std::string text(header_bytes, '\0');
   stream.read(text.data(), std::ssize(text));
   const std::uint64_t data_start = sizeof header_bytes + header_bytes;
-  const Json header = Json::parse(text);
+  const auto data_bytes = static_cast<std::int64_t>(file_bytes - data_start);
+  std::int64_t unclaimed = data_bytes;
+  const Json header = parse_json(text);
   Safetensors contents;
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") {
       entry.get_to(contents.metadata);
     } else {
-      contents.arrays[name] = read_array(stream, name, entry, data_start, file_bytes - data_start);
+      contents.arrays[name] = read_array(stream, name, entry, data_start, data_bytes, unclaimed);
     }
   }
   if (const auto stored = contents.metadata.extract("checksum")) {
