@@ -12,6 +12,7 @@ phasecast_library(plan
     plan/claims.cpp
     plan/data_sets.cpp
     plan/forecasts.cpp
+    plan/forms.cpp
     plan/jobs.cpp
     plan/models.cpp
     plan/samples.cpp
@@ -36,6 +37,7 @@ phasecast_library(slurm
     slurm/ledger.cpp
     slurm/scripts.cpp
     slurm/site.cpp
+    slurm/site_form.cpp
     slurm/status.cpp
     slurm/submit.cpp
   PUBLIC phasecast::run)

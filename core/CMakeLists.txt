@@ -13,10 +13,14 @@ phasecast_library(core
     stop_request.cpp
     task_lock.cpp
     watchdog.cpp
+    config/form.cpp
+    config/json_schema.cpp
     config/schedule.cpp
     config/setting.cpp
     config/simulation.cpp
+    config/simulation_form.cpp
     physics/model.cpp
+    physics/model_form.cpp
     physics/stability.cpp
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE indicators::indicators PkgConfig::xxhash Threads::Threads)

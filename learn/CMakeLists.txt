@@ -1,5 +1,5 @@
 # What a campaign needs to plan and to score, with or without LibTorch.
-phasecast_library(learn_settings SOURCES settings.cpp data/sampler.cpp data/windows.cpp evaluate/settings.cpp
+phasecast_library(learn_settings SOURCES forms.cpp settings.cpp data/sampler.cpp data/windows.cpp evaluate/settings.cpp
   PUBLIC phasecast::core)
 phasecast_library(learn_metrics NUMERICS SOURCES metrics.cpp data/encoding.cpp PUBLIC phasecast::analysis)
 

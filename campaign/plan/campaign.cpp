@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "campaign/plan/forms.hpp"
+
 namespace phasecast::campaign {
 namespace {
 
@@ -32,7 +34,7 @@ struct StageTotal {
 }  // namespace
 
 Campaign::Campaign(const Setting& settings) {
-  settings.allow({"title", "text", "data", "models", "studies", "claims"});
+  check(settings, campaign_form());
   title = settings["title"].text_or("PhaseCast campaign");
   text = settings["text"].text_or("");
   data = plan_data_sets(settings["data"], tasks);

@@ -6,9 +6,6 @@
 namespace phasecast::campaign {
 namespace {
 
-const std::vector<std::string_view> quantity_keys{"study", "metric",    "model", "data",  "protocol", "leap",
-                                                  "time",  "predictor", "over",  "label", "setting"};
-
 struct Catalogue {
   const std::vector<Point>& points;
   const std::vector<TrainedModel>& models;
@@ -47,7 +44,7 @@ std::vector<const Case*> read_cases(const Setting& settings, const Study& study,
            [&](const Case& one) { return one.protocol == read_choice<Protocol>(protocol, protocol_names); });
   }
   if (const Setting leap = settings["leap"]; leap.present()) {
-    narrow(cases, leap, [&](const Case& one) { return one.leap == leap.integer(positive); });
+    narrow(cases, leap, [&](const Case& one) { return one.leap == leap.integer(); });
   }
   return cases;
 }
@@ -65,8 +62,8 @@ Quantity read_quantity(const Setting& settings, const Catalogue& catalogue) {
     if (quantity.predictor > Predictor::truth) settings["predictor"].fail("is measured only in a study of speed");
     if (settings["setting"].present()) settings["setting"].fail("applies only to a study of speed");
   }
-  if (settings["setting"].present()) quantity.setting = settings["setting"].number(positive);
-  quantity.peak = settings["over"].choice_or("mean", {"mean", "peak"}) == "peak";
+  if (settings["setting"].present()) quantity.setting = settings["setting"].number();
+  quantity.peak = settings["over"].text_or("mean") == "peak";
   if (quantity.peak && quantity.metric == Metric::skill)
     settings["over"].fail("skill has no peak; state a bound on mse");
   if (quantity.predictor == Predictor::truth && quantity.metric != Metric::free_energy &&
@@ -111,9 +108,6 @@ std::string label_item(const Setting& item, const Quantity& quantity) {
 }
 
 Claim read_claim(const Setting& entry, const Catalogue& catalogue) {
-  std::vector<std::string_view> keys{"says", "source", "below", "above", "rising"};
-  keys.insert(keys.end(), quantity_keys.begin(), quantity_keys.end());
-  entry.allow(keys);
   Claim claim;
   claim.says = entry["says"].text();
   claim.source = entry["source"].text_or("");
@@ -121,7 +115,6 @@ Claim read_claim(const Setting& entry, const Catalogue& catalogue) {
   if (entry["below"].present())
     claim.below = entry["below"].number(claim.above ? Range{.lowest = *claim.above, .excludes_lowest = true} : Range{});
   for (const Setting& item : entry["rising"].items()) {
-    item.allow(quantity_keys);
     Setting settings = entry;
     for (const auto& [key, value] : item.members()) settings = settings.with(key, value);
     claim.quantities.push_back(read_quantity(settings, catalogue));

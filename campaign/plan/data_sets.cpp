@@ -28,10 +28,9 @@ constexpr std::int64_t first_seed(Split split) { return 1 + 1'000'000 * static_c
 
 Seeds read_seeds(const Setting& section) {
   if (!section.present()) return {{{first_seed(Split::train)}, {}, {first_seed(Split::test)}}};
-  section.allow({split_names.begin(), split_names.end()});
   Seeds seeds;
   for (std::size_t split = 0; split < seeds.size(); ++split) {
-    seeds[split] = read_numbers(section[split_names[split]], first_seed(static_cast<Split>(split)), non_negative);
+    seeds[split] = read_numbers(section[split_names[split]], first_seed(static_cast<Split>(split)));
   }
   if (seeds == Seeds{}) section.fail("gives no trajectory");
   return seeds;
@@ -54,7 +53,7 @@ void require_even_end(const Schedule& schedule, const Setting& end) {
 Resources resources_for(const Setting& entry, const SimulationConfig& config) {
   Resources resources = read_resources(entry);
   const Setting device = entry["device"];
-  resources.gpu = device.choice_or("cpu", {"cpu", "gpu"}) == "gpu";
+  resources.gpu = device.text_or("cpu") == "gpu";
   if (resources.gpu) {
     if (config.stepping.method == Method::implicit) device.fail("the implicit method does not run on a GPU");
     resources.threads = std::max(resources.threads, 2);  // One drives the GPU, and one writes.
@@ -62,7 +61,7 @@ Resources resources_for(const Setting& entry, const SimulationConfig& config) {
   const Setting cells_per_rank = entry["cells_per_rank"];
   if (!cells_per_rank.present()) return resources;
   if (entry["ranks"].present()) cells_per_rank.fail("cannot be given together with ranks");
-  const Index cells = cells_per_rank.integer({.lowest = 1024, .highest = 1e15});
+  const Index cells = cells_per_rank.integer();
   resources.ranks = static_cast<int>((config.grid.cells() + cells - 1) / cells);
   return resources;
 }
@@ -227,7 +226,6 @@ DataSets plan_data_sets(const Setting& section, TaskGraph& tasks) {
   DataSets data;
   SplitGuard guard;
   for (const auto& [name, entry] : named_entries(section)) {
-    entry.allow({"label", "simulation", "sweep", "split", "hold_out", "ranks", "cells_per_rank", "threads", "device"});
     const Seeds seeds = read_seeds(entry["split"]), held_out = held_out_seeds(seeds);
     std::vector<Point> points = read_points(name, entry);
     check_task_count(entry, static_cast<double>(points.size() * (seeds[0].size() + seeds[1].size() + seeds[2].size())));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "campaign/plan/jobs.hpp"
+#include "core/config/given_text.hpp"
 #include "learn/data/windows.hpp"
 
 namespace phasecast::campaign {
@@ -15,9 +16,8 @@ using learn::EvaluationSettings;
 
 EvaluationSettings read_evaluation(const Setting& entry, StudyKind kind, const learn::NetworkSettings& network) {
   const std::string protocol(name_of(kind == StudyKind::restart ? StudyKind::rollout : kind, study_kinds));
-  const Setting::Node name{.kind = Setting::Kind::scalar, .text = protocol};
-  Setting section = Setting(std::make_shared<const Setting::Node>(), entry.key())
-                        .with("kind", Setting(std::make_shared<const Setting::Node>(name)));
+  Setting section =
+      Setting(std::make_shared<const Setting::Node>(), entry.key()).with("kind", Setting(given_text("", protocol)));
   for (const char* key : {"from", "to", "steps", "every", "solve", "hybrid", "solver", "coarsen"})
     section = section.with(key, entry[key]);
   if (kind == StudyKind::speed) {
@@ -31,7 +31,7 @@ EvaluationSettings read_evaluation(const Setting& entry, StudyKind kind, const l
 }
 
 std::vector<std::int64_t> read_leaps(const Setting& setting) {
-  std::vector<std::int64_t> leaps = read_numbers(setting, 1, {.lowest = 1, .highest = 1e6});
+  std::vector<std::int64_t> leaps = read_numbers(setting, 1);
   if (leaps.empty()) setting.fail("is missing; expected a list of frame counts, or the largest");
   std::ranges::sort(leaps);
   return leaps;
@@ -259,7 +259,7 @@ std::vector<Case> plan_forecasts(const Study& study, const Setting& entry, Case 
 
 std::vector<double> read_times(const Setting& setting) {
   std::set<double> times;
-  for (const Setting& item : one_or_many(setting)) times.insert(item.number(non_negative));
+  for (const Setting& item : one_or_many(setting)) times.insert(item.number());
   return {times.begin(), times.end()};
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "campaign/plan/forms.hpp"
 #include "campaign/plan/jobs.hpp"
 #include "core/digest.hpp"
 #include "core/files.hpp"
@@ -16,13 +17,11 @@
 namespace phasecast::campaign {
 namespace {
 
-const std::vector<std::string_view> sweepable{"data", "start_from", "network", "training", "interval"};
-
 void check_swept_keys(const Setting& sweep) {
   for (const auto& [key, values] : swept_keys(sweep)) {
     const std::string section = key.substr(0, key.find('.'));
-    if (std::ranges::find(sweepable, section) == sweepable.end()) {
-      values.fail("a model's sweep has no section " + section + suggest(section, sweepable));
+    if (std::ranges::find(sweepable_sections, section) == sweepable_sections.end()) {
+      values.fail("a model's sweep has no section " + section + suggest(section, sweepable_sections));
     }
   }
 }
@@ -97,7 +96,7 @@ TrainingJob training_job(const TrainedModel& model, const Setting& settings) {
 std::vector<std::int64_t> read_seeds(const Setting& settings, const learn::TrainingSettings& training) {
   if (!settings["seeds"].present()) return {training.seed};
   if (settings["training"]["seed"].present()) settings["seeds"].fail("cannot be given together with training.seed");
-  std::vector<std::int64_t> seeds = read_numbers(settings["seeds"], 1, non_negative);
+  std::vector<std::int64_t> seeds = read_numbers(settings["seeds"], 1);
   if (seeds.empty()) settings["seeds"].fail("expected at least one seed");
   return seeds;
 }
@@ -172,7 +171,7 @@ TrainedModel copy_model(Tag tag, const Setting& settings, const std::vector<Poin
 
 /// What changes only the model's use.
 void read_use(TrainedModel& model, const Setting& settings) {
-  if (settings["core_hours"].present()) model.core_hours = settings["core_hours"].number(positive);
+  if (settings["core_hours"].present()) model.core_hours = settings["core_hours"].number();
   const Setting interval = settings["interval"];
   if (!interval.present()) return;
   if (model.network.kind != learn::Kind::leap) interval.fail("applies only to leap models; set network.interval");
@@ -184,8 +183,6 @@ void read_use(TrainedModel& model, const Setting& settings) {
 std::vector<TrainedModel> plan_models(const Setting& section, const std::vector<Point>& points, TaskGraph& tasks) {
   std::vector<TrainedModel> models;
   for (const auto& [name, entry] : named_entries(section)) {
-    entry.allow({"label", "data", "start_from", "network", "training", "sweep", "seeds", "ranks", "threads", "file",
-                 "interval", "core_hours"});
     check_swept_keys(entry["sweep"]);
     std::vector<TrainedModel> variants;
     for (Variant& variant : expand(entry, entry["sweep"])) {

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "campaign/plan/sweep.hpp"
-#include "campaign/plan/task.hpp"
+#include "core/config/given_text.hpp"
 #include "learn/random.hpp"
 
 namespace phasecast::campaign {
@@ -79,19 +79,15 @@ Column latin_hypercube(std::size_t count, learn::Random& random) {
 /// The values that one key may take.
 class Domain {
  public:
-  explicit Domain(const Setting& setting)
-      : origin_(std::make_shared<const Setting::Origin>("a sample of " + setting.key(), ".")) {
-    if (setting.is_list() && setting.items().size() == 2) {
+  explicit Domain(const Setting& setting) : source_("a sample of " + setting.key()) {
+    if (setting.is_list()) {
       low_ = setting.items()[0].number();
       high_ = setting.items()[1].number({.lowest = low_, .excludes_lowest = true});
-    } else if (!setting.is_map()) {
-      setting.fail("expected [LOW, HIGH], {from: LOW, to: HIGH, log: true, whole: true} or {simplex: LEAST_FRACTION}");
     } else if (setting["simplex"].present()) {
       setting.allow({"simplex"});
       simplex_ = true;
-      low_ = setting["simplex"].number({.lowest = 0, .highest = 0.33, .excludes_lowest = true});
+      low_ = setting["simplex"].number();
     } else {
-      setting.allow({"from", "to", "log", "whole", "simplex"});
       log_ = setting["log"].flag_or(false);
       whole_ = setting["whole"].flag_or(false);
       const auto read = [&](const Setting& end, Range range) {
@@ -106,25 +102,20 @@ class Domain {
 
   Setting at(const Column* columns, std::size_t point) const {
     const double u = columns[0][point];
-    if (!simplex_) return Setting(number(log_ ? low_ * std::pow(high_ / low_, u) : std::lerp(low_, high_, u)));
+    if (!simplex_) return number(log_ ? low_ * std::pow(high_ / low_, u) : std::lerp(low_, high_, u));
     // The square root makes the map from the square to the triangle keep areas.
     const double room = 1 - 3 * low_, rest = room * std::sqrt(u);
-    return Setting(std::make_shared<const Setting::Node>(
-        Setting::Node{.kind = Setting::Kind::map,
-                      .children = {{"A", number(low_ + room - rest)}, {"B", number(low_ + rest * columns[1][point])}},
-                      .origin = origin_}));
+    return Setting().with("A", number(low_ + room - rest)).with("B", number(low_ + rest * columns[1][point]));
   }
 
  private:
   // Six digits keep labels short, and identities free of the maths library's last bits.
-  Setting::NodePointer number(double value) const {
-    std::string text =
-        whole_ ? fmt::format("{:.0f}", std::min(std::floor(value), high_ - 1)) : fmt::format("{:.6g}", value);
-    return std::make_shared<const Setting::Node>(
-        Setting::Node{.kind = Setting::Kind::scalar, .text = std::move(text), .origin = origin_});
+  Setting number(double value) const {
+    return Setting(given_text(source_, whole_ ? fmt::format("{:.0f}", std::min(std::floor(value), high_ - 1))
+                                              : fmt::format("{:.6g}", value)));
   }
 
-  std::shared_ptr<const Setting::Origin> origin_;
+  std::string source_;
   double low_ = 0, high_ = 0;
   bool log_ = false, whole_ = false, simplex_ = false;
 };
@@ -132,9 +123,8 @@ class Domain {
 }  // namespace
 
 std::vector<std::vector<Setting>> draw_samples(const Setting& sample) {
-  sample.allow({"method", "count", "seed", "over"});
-  const bool use_sobol = sample["method"].choice_or("sobol", {"sobol", "latin_hypercube"}) == "sobol";
-  const auto count = static_cast<std::size_t>(sample["count"].integer({.lowest = 1, .highest = most_tasks}));
+  const bool use_sobol = sample["method"].text_or("sobol") == "sobol";
+  const auto count = static_cast<std::size_t>(sample["count"].integer());
   std::vector<Domain> domains;
   std::vector<Column> columns;
   for (const auto& [key, range] : sample["over"].members()) {
@@ -142,7 +132,7 @@ std::vector<std::vector<Setting>> draw_samples(const Setting& sample) {
       if (use_sobol && columns.size() > polynomials.size()) {
         range.fail(fmt::format("sobol has {} dimensions; use method: latin_hypercube", polynomials.size() + 1));
       }
-      learn::Random random(sample["seed"].integer_or(1, non_negative), columns.size());
+      learn::Random random(sample["seed"].integer_or(1), columns.size());
       columns.push_back(use_sobol ? sobol(count, columns.size(), random) : latin_hypercube(count, random));
     }
   }

@@ -5,29 +5,10 @@
 #include <set>
 
 #include "campaign/plan/forecasts.hpp"
+#include "campaign/plan/forms.hpp"
 
 namespace phasecast::campaign {
 namespace {
-
-std::vector<std::string_view> keys_of(StudyKind kind) {
-  std::vector<std::string_view> keys{"kind", "title", "text", "metrics", "combine"};
-  const auto add = [&](std::initializer_list<std::string_view> more) { keys.insert(keys.end(), more); };
-  if (kind == StudyKind::microstructures) {
-    add({"data", "show"});
-  } else if (kind == StudyKind::learning) {
-    add({"models"});
-  } else if (kind == StudyKind::speed) {
-    std::erase(keys, "combine");
-    add({"models", "data", "protocol", "bound", "from", "to", "leaps", "hybrid", "solver", "coarsen"});
-  } else {
-    add({"models", "data", "protocol", "show", "bound", "from"});
-  }
-  if (kind == StudyKind::one_step) add({"to", "steps", "every"});
-  if (kind == StudyKind::rollout) add({"to", "steps"});
-  if (kind == StudyKind::restart) add({"leaps", "at"});
-  if (kind == StudyKind::alternation) add({"to", "steps", "leaps", "solve"});
-  return keys;
-}
 
 std::vector<Metric> default_metrics(StudyKind kind) {
   if (kind == StudyKind::microstructures) return metrics_of(kind);
@@ -48,12 +29,12 @@ Study read_study(const std::string& name, const Setting& entry) {
               .title = entry["title"].text_or(name),
               .text = entry["text"].text_or(""),
               .kind = read_choice<StudyKind>(entry["kind"], study_kinds)};
-  entry.allow(keys_of(study.kind));
+  check(entry, study_form(study.kind));
   for (const Setting& item : one_or_many(entry["metrics"])) study.metrics.push_back(read_metric(item, study.kind));
   if (study.metrics.empty()) study.metrics = default_metrics(study.kind);
   study.show = read_times(entry["show"]);
   study.combine = entry["combine"].flag_or(false);
-  if (entry["bound"].present()) study.bound = entry["bound"].number(positive);
+  if (entry["bound"].present()) study.bound = entry["bound"].number();
   if (study.kind == StudyKind::speed) complete_speed(study, entry);
   if (study.bound && !is_error(study.metrics.front()))
     entry["bound"].fail("is an upper limit, so the first metric must be an error");
@@ -177,10 +158,14 @@ std::vector<Metric> metrics_of(StudyKind kind) {
   return metrics;
 }
 
-Metric read_metric(const Setting& setting, StudyKind kind) {
-  std::vector<std::string_view> names;
+Names metric_names_of(StudyKind kind) {
+  Names names;
   for (const Metric metric : metrics_of(kind)) names.push_back(name_of(metric, metric_names));
-  return metrics_of(kind)[read_choice<std::size_t>(setting, names)];
+  return names;
+}
+
+Metric read_metric(const Setting& setting, StudyKind kind) {
+  return metrics_of(kind)[read_choice<std::size_t>(setting, metric_names_of(kind))];
 }
 
 std::vector<Study> plan_studies(const Setting& section, const std::vector<Point>& points,

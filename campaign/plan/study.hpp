@@ -7,22 +7,21 @@
 #include <vector>
 
 #include "campaign/plan/models.hpp"
+#include "core/config/names.hpp"
 #include "learn/evaluate/settings.hpp"
 
 namespace phasecast::campaign {
 
 enum class StudyKind { microstructures, learning, one_step, rollout, restart, alternation, speed };
-inline const std::vector<std::string_view> study_kinds{"microstructures", "learning",    "one_step", "rollout",
-                                                       "restart",         "alternation", "speed"};
+inline const Names study_kinds{"microstructures", "learning", "one_step", "rollout", "restart", "alternation", "speed"};
 
 /// Which trajectories a model is tested on: the test split, or later times of those that it trained on.
 enum class Protocol { unseen, same_trajectory };
-inline const std::vector<std::string_view> protocol_names{"unseen", "same_trajectory"};
+inline const Names protocol_names{"unseen", "same_trajectory"};
 
 /// The last three are only in studies of speed.
 enum class Predictor { model, persistence, linear, truth, hybrid, solver, coarse };
-inline const std::vector<std::string_view> predictor_names{"model",  "persistence", "linear", "truth",
-                                                           "hybrid", "solver",      "coarse"};
+inline const Names predictor_names{"model", "persistence", "linear", "truth", "hybrid", "solver", "coarse"};
 
 /// Whether it depends on a model's seed.
 inline bool is_learned(Predictor predictor) { return predictor == Predictor::model || predictor == Predictor::hybrid; }
@@ -42,25 +41,16 @@ enum class Metric {
   valid_loss,
   seconds
 };
-inline const std::vector<std::string_view> metric_names{
+inline const Names metric_names{
     "picture_mse", "mse",        "vrmse",    "mass_drift", "free_energy", "domain_size", "domain_size_error",
     "skill",       "time_saved", "speed_up", "train_loss", "valid_loss",  "seconds"};
-
-template <class Enum>
-std::string_view name_of(Enum value, const std::vector<std::string_view>& names) {
-  return names[static_cast<std::size_t>(value)];
-}
-
-template <class Enum>
-Enum read_choice(const Setting& setting, const std::vector<std::string_view>& names) {
-  return static_cast<Enum>(std::ranges::find(names, setting.choice(names)) - names.begin());
-}
 
 /// Whether it is never negative and best when least.
 bool is_error(Metric metric);
 
 /// The metrics that this kind of study measures.
 std::vector<Metric> metrics_of(StudyKind kind);
+Names metric_names_of(StudyKind kind);
 Metric read_metric(const Setting& setting, StudyKind kind);
 
 /// A task that a case takes results from.

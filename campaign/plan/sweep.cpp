@@ -160,8 +160,10 @@ std::vector<Variant> expand(const Setting& base, const Setting& sweep) {
 }
 
 Members swept_keys(const Setting& sweep) {
-  Members keys;
-  for (const Axis& axis : read_axes(sweep)) keys.insert(keys.end(), axis.keys.begin(), axis.keys.end());
+  Members keys = sweep["sample"]["over"].members();
+  for (const Axis& axis : read_axes(sweep.with("sample", Setting()))) {
+    keys.insert(keys.end(), axis.keys.begin(), axis.keys.end());
+  }
   return keys;
 }
 
@@ -173,16 +175,16 @@ std::string canonical(const Setting& setting) {
   return number ? fmt::to_string(*number) : text;
 }
 
-std::vector<std::int64_t> read_numbers(const Setting& setting, std::int64_t first, Range listed) {
+std::vector<std::int64_t> read_numbers(const Setting& setting, std::int64_t first) {
   std::vector<std::int64_t> numbers;
   if (!setting.is_list()) {
-    numbers.resize(setting.integer_or(0, {.lowest = 0, .highest = most_tasks}));
+    numbers.resize(setting.integer_or(0));
     std::iota(numbers.begin(), numbers.end(), first);
     return numbers;
   }
   std::set<std::int64_t> seen;
   for (const Setting& item : setting.items()) {
-    numbers.push_back(item.integer(listed));
+    numbers.push_back(item.integer());
     if (!seen.insert(numbers.back()).second) item.fail("repeats an earlier number");
   }
   return numbers;

@@ -33,6 +33,6 @@ std::vector<std::pair<std::string, Setting>> swept_keys(const Setting& sweep);
 std::string canonical(const Setting& setting);
 
 /// A list of different whole numbers, or a count of the numbers from `first` on.
-std::vector<std::int64_t> read_numbers(const Setting& setting, std::int64_t first, Range listed);
+std::vector<std::int64_t> read_numbers(const Setting& setting, std::int64_t first);
 
 }  // namespace phasecast::campaign

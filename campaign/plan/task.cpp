@@ -21,8 +21,7 @@ void check_task_count(const Setting& setting, double count) {
 }
 
 Resources read_resources(const Setting& entry) {
-  return {static_cast<int>(entry["ranks"].integer_or(1, {.lowest = 1, .highest = 1 << 20})),
-          static_cast<int>(entry["threads"].integer_or(1, {.lowest = 1, .highest = 1 << 10}))};
+  return {static_cast<int>(entry["ranks"].integer_or(1)), static_cast<int>(entry["threads"].integer_or(1))};
 }
 
 fs::path Task::folder() const { return fmt::format("tasks/{}-{}", stage_name(), id); }

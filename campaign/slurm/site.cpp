@@ -7,18 +7,12 @@
 #include <map>
 
 #include "campaign/slurm/client.hpp"
+#include "campaign/slurm/site_form.hpp"
 
 namespace phasecast::campaign::slurm {
 namespace {
 
-constexpr Range counts{.lowest = 1, .highest = 1 << 20};
-
-const std::vector<std::string_view> job_keys{"partition",       "account",        "memory_per_core",   "options",
-                                             "modules",         "setup",          "environment",       "launcher",
-                                             "cores_per_node",  "cores_per_pack", "gpus_per_node",     "time",
-                                             "warning_seconds", "pack_seconds",   "checkpoint_seconds"};
-
-int count_or(const Setting& setting, int fallback, Range range = counts) {
+int count_or(const Setting& setting, int fallback, Range range = {}) {
   return static_cast<int>(setting.integer_or(fallback, range));
 }
 
@@ -83,7 +77,6 @@ class SiteReader {
 
   JobSettings read(std::string_view stage) {
     const Setting own = profile_["stages"][stage];
-    own.allow(job_keys);
     const auto key = [&](std::string_view name) { return own[name].present() ? own[name] : profile_[name]; };
     JobSettings job;
     job.partition = one_line(key("partition"));
@@ -97,13 +90,12 @@ class SiteReader {
     if (ask_slurm_ && !(key("cores_per_node").present() && key("time").present())) fit_partition(job);
     job.cores_per_node = count_or(key("cores_per_node"), job.cores_per_node);
     job.cores_per_pack = std::min(count_or(key("cores_per_pack"), job.cores_per_pack), job.cores_per_node);
-    job.gpus_per_node =
-        count_or(stage == "train" ? key("gpus_per_node") : own["gpus_per_node"], 0, {.lowest = 0, .highest = 1024});
+    job.gpus_per_node = count_or(stage == "train" ? key("gpus_per_node") : own["gpus_per_node"], 0);
     if (key("time").present()) job.seconds = read_time(key("time"));
     job.warning_seconds = count_or(key("warning_seconds"), std::min(job.warning_seconds, job.seconds / 3),
-                                   {.lowest = 10, .highest = std::min(job.seconds - 10.0, 65535.0)});
-    job.pack_seconds = key("pack_seconds").number_or(job.pack_seconds, non_negative);
-    if (key("checkpoint_seconds").present()) job.checkpoint_seconds = key("checkpoint_seconds").number({0, 1e9});
+                                   {.highest = job.seconds - 10.0});
+    job.pack_seconds = key("pack_seconds").number_or(job.pack_seconds);
+    if (key("checkpoint_seconds").present()) job.checkpoint_seconds = key("checkpoint_seconds").number();
     return job;
   }
 
@@ -123,11 +115,7 @@ class SiteReader {
 }  // namespace
 
 Site read_site(const Setting& profile, bool ask_slurm) {
-  std::vector<std::string_view> keys = job_keys, stages{stage_names.begin(), stage_names.end()};
-  keys.insert(keys.end(), {"max_array", "max_running", "max_jobs", "stages"});
-  stages.emplace_back("report");
-  profile.allow(keys);
-  profile["stages"].allow(stages);
+  check(profile, site_form());
   Site site;
   site.max_array = count_or(profile["max_array"], site.max_array);
   site.max_running = count_or(profile["max_running"], site.max_running);

@@ -55,7 +55,7 @@ Schedule read_schedule(const Setting& section, double default_start) {
   }
   Schedule schedule;
   schedule.save_every = 0;
-  schedule.start = section["start"].number_or(default_start, non_negative);
+  schedule.start = section["start"].number_or(default_start);
   if (listed.present()) schedule.save_at = read_listed_times(listed, schedule.start);
   schedule.end = section["end"].number_or(listed.present() ? schedule.save_at.back() : 5000);
   if (schedule.end <= schedule.start) {
@@ -71,10 +71,10 @@ Schedule read_schedule(const Setting& section, double default_start) {
   schedule.save_from = from.number_or(first, {.lowest = schedule.start, .highest = schedule.end});
   if (per_decade.present()) {
     if (schedule.save_from == 0) from.fail("must be above 0 with save_per_decade");
-    schedule.save_per_decade = per_decade.number(positive);
+    schedule.save_per_decade = per_decade.number();
     check_frame_count(per_decade, schedule.save_per_decade * std::log10(schedule.end / schedule.save_from));
   } else {
-    schedule.save_every = every.number_or(10, positive);
+    schedule.save_every = every.number_or(10);
     check_frame_count(every, (schedule.end - schedule.save_from) / schedule.save_every);
   }
   return schedule;

@@ -6,20 +6,14 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/config/simulation_form.hpp"
+
 namespace phasecast {
 namespace {
 
-constexpr double most_cells_per_axis = 1 << 20;
 constexpr double most_cells = 0x1p29 - 1;  // A field's frame is one HDF5 chunk and one MPI message, under 2 GiB.
 constexpr std::array<std::string_view, 3> axis_names{"x", "y", "z"};
 constexpr std::array<std::string_view, 2> field_names{"A", "B"};
-const std::vector<std::string_view> boundary_names{"periodic", "no_flux"};
-const std::vector<std::string_view> method_names{"adaptive", "euler", "implicit"};
-
-template <class Enum>
-Enum read_enum(const Setting& setting, const std::vector<std::string_view>& names) {
-  return static_cast<Enum>(std::ranges::find(names, setting.choice_or(names.front(), names)) - names.begin());
-}
 
 void read_boundaries(const Setting& setting, Grid& grid) {
   if (setting.is_map()) setting.allow({axis_names.begin(), axis_names.begin() + grid.dimensions});
@@ -30,25 +24,21 @@ void read_boundaries(const Setting& setting, Grid& grid) {
     const Setting own = setting.is_map()    ? setting[axis_names[axis]]
                         : setting.is_list() ? setting.items()[axis]
                                             : setting;
-    grid.boundary[axis] = read_enum<Boundary>(own, boundary_names);
+    grid.boundary[axis] = read_choice_or(Boundary::periodic, own, boundary_names);
   }
 }
 
 Grid read_grid(const Setting& section) {
-  section.allow({"size", "spacing", "boundary"});
   Grid grid;
   if (const Setting size = section["size"]; size.present()) {
-    const std::vector<Setting> items = size.is_list() ? size.items() : std::vector<Setting>{};
-    if (items.size() != 2 && items.size() != 3) size.fail("expected a list of two or three sizes, such as [128, 128]");
+    const std::vector<Setting> items = size.items();
     grid.dimensions = static_cast<int>(items.size());
-    for (int axis = 0; axis < grid.dimensions; ++axis) {
-      grid.size[axis] = items[axis].integer({.lowest = 2, .highest = most_cells_per_axis});
-    }
+    for (int axis = 0; axis < grid.dimensions; ++axis) grid.size[axis] = items[axis].integer();
     if (static_cast<double>(grid.cells()) > most_cells) {
       size.fail(fmt::format("gives {} cells; the limit is {}", grid.cells(), most_cells));
     }
   }
-  grid.spacing = section["spacing"].number_or(1, positive);
+  grid.spacing = section["spacing"].number_or(1);
   read_boundaries(section["boundary"], grid);
   return grid;
 }
@@ -61,8 +51,7 @@ Setting field_value(const Setting& setting, int fields, int field) {
 std::vector<double> read_composition(const Setting& setting, const Model& model, double noise) {
   const int fields = model.fields();
   const std::string_view last = fields == 1 ? "B" : "C";
-  if (setting.is_map())
-    setting.allow(fields == 1 ? std::vector<std::string_view>{"A", "B"} : std::vector<std::string_view>{"A", "B", "C"});
+  if (setting.is_map() && fields == 1) setting.allow({"A", "B"});
   std::vector<double> composition;
   double rest = 1;
   for (int field = 0; field < fields; ++field) {
@@ -95,14 +84,13 @@ std::vector<double> read_composition(const Setting& setting, const Model& model,
 }
 
 InitialConfig read_initial(const Setting& section, const Model& model) {
-  section.allow({"composition", "formula", "file", "at", "noise", "seed"});
   const Setting composition = section["composition"], formula = section["formula"], file = section["file"];
   if (int{composition.present()} + int{formula.present()} + int{file.present()} > 1) {
     section.fail("give only one of composition, formula and file");
   }
   InitialConfig initial;
-  initial.noise = section["noise"].number_or(formula.present() || file.present() ? 0 : 0.01, non_negative);
-  initial.seed = section["seed"].integer_or(1, non_negative);
+  initial.noise = section["noise"].number_or(formula.present() || file.present() ? 0 : 0.01);
+  initial.seed = section["seed"].integer_or(1);
   if (file.present()) {
     initial.file = file.path();
   } else if (formula.present()) {
@@ -115,7 +103,7 @@ InitialConfig read_initial(const Setting& section, const Model& model) {
   }
   if (file.present() && initial.file.extension() != ".npy") {
     if (!section["at"].present()) section["at"].fail("is missing; a start from a shard needs its frame's time");
-    initial.at = section["at"].number(non_negative);
+    initial.at = section["at"].number();
   } else if (section["at"].present()) {
     section["at"].fail("applies only when initial.file is a shard");
   }
@@ -124,15 +112,14 @@ InitialConfig read_initial(const Setting& section, const Model& model) {
 
 SteppingConfig read_stepping(const Setting& section) {
   SteppingConfig stepping;
-  stepping.method = read_enum<Method>(section["method"], method_names);
+  stepping.method = read_choice_or(stepping.method, section["method"], method_names);
   const auto only_if = [&](bool applies, const char* key, const char* methods) {
     if (!applies && section[key].present()) section[key].fail(fmt::format("applies only with method: {}", methods));
     return section[key];
   };
   const bool euler = stepping.method == Method::euler;
-  stepping.tolerance = only_if(!euler, "tolerance", "adaptive or implicit")
-                           .number_or(stepping.tolerance, {.lowest = 1e-12, .highest = 1e-2});
-  if (const Setting step = only_if(euler, "step", "euler"); step.present()) stepping.step = step.number(positive);
+  stepping.tolerance = only_if(!euler, "tolerance", "adaptive or implicit").number_or(stepping.tolerance);
+  if (const Setting step = only_if(euler, "step", "euler"); step.present()) stepping.step = step.number();
   stepping.petsc_options = only_if(stepping.method == Method::implicit, "petsc", "implicit").text_or("");
   return stepping;
 }
@@ -141,7 +128,7 @@ Json resolved(const Grid& grid) {
   Json section{{"spacing", grid.spacing}};
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     section["size"].push_back(grid.size[axis]);
-    section["boundary"].push_back(boundary_names[static_cast<int>(grid.boundary[axis])]);
+    section["boundary"].push_back(name_of(grid.boundary[axis], boundary_names));
   }
   return section;
 }
@@ -159,25 +146,22 @@ Json resolved(const InitialConfig& initial) {
 }  // namespace
 
 SimulationConfig read_simulation(const Setting& settings) {
-  settings.allow({"model", "grid", "initial", "time", "output"});
-  const Setting time = settings["time"], output = settings["output"];
-  time.allow({"start", "end", "save_every", "save_from", "save_per_decade", "save_at", "method", "tolerance", "step",
-              "petsc"});
-  output.allow({"compression"});
+  check(settings, simulation_form());
+  const Setting time = settings["time"];
   SimulationConfig config;
   config.model = read_model(settings["model"]);
   config.grid = read_grid(settings["grid"]);
   config.initial = read_initial(settings["initial"], config.model);
   config.schedule = read_schedule(time, config.initial.at.value_or(0));
   config.stepping = read_stepping(time);
-  config.compression = static_cast<int>(output["compression"].integer_or(0, {.lowest = 0, .highest = 9}));
+  config.compression = static_cast<int>(settings["output"]["compression"].integer_or(0));
   return config;
 }
 
 Json resolved(const SimulationConfig& config) {
   const SteppingConfig& stepping = config.stepping;
   Json time = resolved(config.schedule);
-  time["method"] = method_names[static_cast<int>(stepping.method)];
+  time["method"] = name_of(stepping.method, method_names);
   if (stepping.method != Method::euler) time["tolerance"] = stepping.tolerance;
   if (stepping.step) time["step"] = *stepping.step;
   if (!stepping.petsc_options.empty()) time["petsc"] = stepping.petsc_options;

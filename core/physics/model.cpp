@@ -4,26 +4,18 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/physics/model_form.hpp"
+
 namespace phasecast {
 namespace {
-
-template <class Visitor>
-void for_each_free_energy(const Visitor& visitor) {
-  [&]<class... Types>(std::variant<Types...>) { (visitor(Types{}), ...); }(FreeEnergy{});
-}
 
 bool positive_definite(const Matrix<double, 1>& m) { return m[0][0] > 0; }
 bool positive_definite(const Matrix<double, 2>& m) { return m[0][0] > 0 && m[0][0] * m[1][1] > m[0][1] * m[1][0]; }
 
 template <class Energy>
 Energy read_energy(const Setting& section) {
-  const Parameters defaults = Energy{}.parameters();
-  std::vector<std::string_view> keys{"kind", "free_energy", "mobility"};
-  for (const Parameter& parameter : defaults) {
-    const std::string_view key = std::string_view(parameter.key).substr(0, parameter.key.find('.'));
-    if (keys.back() != key) keys.push_back(key);
-  }
-  section.allow(keys);
+  static const Form form = model_form(Energy::fields, Energy::name, Energy{}.parameters());
+  check(section, form);
   const Energy energy = Energy::read(section);
   if (!positive_definite(energy.gradient_energy())) {
     section["kappa"].fail("these values give some interfaces no positive energy, so the equations are ill-posed");
@@ -45,22 +37,19 @@ FreeEnergy read_free_energy(const Setting& section, int fields) {
 }
 
 Mobility read_binary_mobility(const Setting& setting) {
-  if (!setting.is_map()) return ConstantBinaryMobility{setting.number_or(1, positive)};
-  setting.allow({"degenerate"});
-  return DegenerateMobility{setting["degenerate"].number(positive)};
+  if (!setting.is_map()) return ConstantBinaryMobility{setting.number_or(1)};
+  return DegenerateMobility{setting["degenerate"].number()};
 }
 
 Mobility read_ternary_mobility(const Setting& setting) {
-  setting.allow({"AA", "BB", "AB", "A", "B", "C"});
   const auto any_of = [&](std::initializer_list<const char*> keys) {
     return std::ranges::any_of(keys, [&](const char* key) { return setting[key].present(); });
   };
   if (any_of({"A", "B", "C"})) {
     if (any_of({"AA", "BB", "AB"})) setting.fail("give either the constants AA, BB, AB or the components' A, B, C");
-    return ComponentMobility{setting["A"].number_or(1, positive), setting["B"].number_or(1, positive),
-                             setting["C"].number_or(1, positive)};
+    return ComponentMobility{setting["A"].number_or(1), setting["B"].number_or(1), setting["C"].number_or(1)};
   }
-  const ConstantTernaryMobility mobility{setting["AA"].number_or(1, positive), setting["BB"].number_or(1, positive),
+  const ConstantTernaryMobility mobility{setting["AA"].number_or(1), setting["BB"].number_or(1),
                                          setting["AB"].number_or(0.5)};
   if (!positive_definite(mobility.matrix(Vector<double, 2>{}))) {
     setting.fail("AB squared must be below AA times BB, or the free energy would rise");
@@ -86,7 +75,7 @@ Parameters Model::parameters() const {
 }
 
 Model read_model(const Setting& section) {
-  const bool binary = section["kind"].choice_or("ternary", {"binary", "ternary"}) == "binary";
+  const bool binary = section["kind"].choice_or("ternary", kind_names) == "binary";
   return {read_free_energy(section, binary ? 1 : 2),
           binary ? read_binary_mobility(section["mobility"]) : read_ternary_mobility(section["mobility"])};
 }

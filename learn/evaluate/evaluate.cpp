@@ -9,6 +9,7 @@
 #include "core/task_lock.hpp"
 #include "learn/evaluate/scores.hpp"
 #include "learn/evaluate/trajectory.hpp"
+#include "learn/forms.hpp"
 #include "learn/models/shipped.hpp"
 #include "solver/integrator.hpp"
 
@@ -61,7 +62,7 @@ Job read_job(const Communicator& world, const Setting& settings, bool quiet) {
   Job job;
   std::vector<std::string> digests;
   world.together([&] {
-    settings.allow({"model", "data", "evaluation"});
+    check(settings, evaluation_file_form());
     job.evaluation = read_evaluation(settings["evaluation"]);
     read_model_of(settings, job);
     job.shards = find_split(settings["data"], "test");

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "learn/forms.hpp"
 #include "learn/reading.hpp"
 
 namespace phasecast::learn {
@@ -9,18 +10,16 @@ namespace {
 
 using namespace reading;
 
-const Names protocols{"one_step", "rollout", "alternation", "speed"};
-
-std::vector<double> numbers_or(const Setting& list, const std::vector<double>& fallback, Range range) {
+std::vector<double> numbers_or(const Setting& list, const std::vector<double>& fallback) {
   if (!list.present()) return fallback;
   std::set<double> numbers;
-  for (const Setting& item : one_or_many(list)) numbers.insert(item.number(range));
+  for (const Setting& item : one_or_many(list)) numbers.insert(item.number());
   return {numbers.begin(), numbers.end()};
 }
 
 void read_keep(const Setting& keep, EvaluationSettings& evaluation) {
   if (keep.present() && !keep.is_list()) {
-    evaluation.keep_all = keep.choice({"all"}) == "all";
+    evaluation.keep_all = true;
     return;
   }
   std::set<double> times;
@@ -35,30 +34,28 @@ void read_keep(const Setting& keep, EvaluationSettings& evaluation) {
 }  // namespace
 
 EvaluationSettings read_evaluation(const Setting& section) {
-  section.allow({"kind", "from", "to", "steps", "every", "leap", "solve", "keep", "interval", "leaps", "hybrid",
-                 "solver", "coarsen"});
+  check(section, evaluation_form());
   refuse_both(section["steps"], section["to"]);
   EvaluationSettings evaluation;
-  evaluation.kind = choose(section["kind"], evaluation.kind, protocols);
+  evaluation.kind = read_choice_or(evaluation.kind, section["kind"], evaluation_kinds);
   const auto only_for = [&](Protocol kind, const char* key) {
     if (section[key].present() && evaluation.kind != kind) {
-      section[key].fail("applies only to kind: " + std::string(name(kind, protocols)));
+      section[key].fail("applies only to kind: " + std::string(name_of(kind, evaluation_kinds)));
     }
     return section[key];
   };
   evaluation.from = time_if_given(section["from"]);
   evaluation.to = time_if_given(section["to"], after(evaluation.from));
-  if (section["steps"].present()) evaluation.steps = section["steps"].integer(lengths);
-  evaluation.every = time_if_given(only_for(Protocol::one_step, "every"), positive);
-  evaluation.leap = count(only_for(Protocol::alternation, "leap"), evaluation.leap, 1e6);
-  evaluation.solve = count(only_for(Protocol::alternation, "solve"), evaluation.solve, 1e6);
-  evaluation.interval = time_if_given(section["interval"], positive);
+  if (section["steps"].present()) evaluation.steps = section["steps"].integer();
+  evaluation.every = time_if_given(only_for(Protocol::one_step, "every"));
+  evaluation.leap = count_or(evaluation.leap, only_for(Protocol::alternation, "leap"));
+  evaluation.solve = count_or(evaluation.solve, only_for(Protocol::alternation, "solve"));
+  evaluation.interval = time_if_given(section["interval"]);
   SpeedSettings& speed = evaluation.speed;
-  speed.leaps = numbers_or(only_for(Protocol::speed, "leaps"), {}, positive);
-  speed.hybrid = numbers_or(only_for(Protocol::speed, "hybrid"), speed.hybrid, positive);
-  speed.solver = numbers_or(only_for(Protocol::speed, "solver"), speed.solver, {.lowest = 1e-12, .highest = 1e-2});
-  speed.coarsen =
-      numbers_or(only_for(Protocol::speed, "coarsen"), speed.coarsen, {.lowest = 1, .excludes_lowest = true});
+  speed.leaps = numbers_or(only_for(Protocol::speed, "leaps"), {});
+  speed.hybrid = numbers_or(only_for(Protocol::speed, "hybrid"), speed.hybrid);
+  speed.solver = numbers_or(only_for(Protocol::speed, "solver"), speed.solver);
+  speed.coarsen = numbers_or(only_for(Protocol::speed, "coarsen"), speed.coarsen);
   if (evaluation.kind == Protocol::speed && section["keep"].present())
     section["keep"].fail("does not apply to kind: speed");
   read_keep(section["keep"], evaluation);
@@ -82,7 +79,7 @@ void fit_evaluation(EvaluationSettings& evaluation, const NetworkSettings& netwo
 }
 
 Json resolved(const EvaluationSettings& evaluation) {
-  Json section{{"kind", name(evaluation.kind, protocols)},
+  Json section{{"kind", name_of(evaluation.kind, evaluation_kinds)},
                {"keep", evaluation.keep_all ? Json("all") : Json(evaluation.keep)}};
   add_if_set(section, "from", evaluation.from);
   add_if_set(section, "to", evaluation.to);

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "core/config/given_text.hpp"
 #include "core/stopwatch.hpp"
 #include "learn/data/sampler.hpp"
-#include "learn/given_text.hpp"
 #include "learn/random.hpp"
 #include "learn/train/replays.hpp"
 

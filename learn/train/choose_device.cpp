@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "learn/given_text.hpp"
+#include "core/config/given_text.hpp"
+#include "learn/forms.hpp"
 #include "learn/gpu/gpu.hpp"
-#include "learn/reading.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -19,10 +19,9 @@ Setting or_variable(const Setting& setting, const char* variable) {
 DeviceWish read_device_wish(const Communicator& world, const Setting& settings) {
   DeviceWish wish;
   world.together([&] {
-    wish.place =
-        reading::choose(or_variable(settings["device"], "PHASECAST_DEVICE"), wish.place, {"auto", "cpu", "gpu"});
-    wish.precision = reading::choose(or_variable(settings["precision"], "PHASECAST_PRECISION"), wish.precision,
-                                     {"mixed", "float32"});
+    wish.place = read_choice_or(wish.place, or_variable(settings["device"], "PHASECAST_DEVICE"), device_names);
+    wish.precision =
+        read_choice_or(wish.precision, or_variable(settings["precision"], "PHASECAST_PRECISION"), precision_names);
   });
   // A launcher may pass a variable to some ranks only.
   const auto agreed = [&]<class Enum>(Enum own) {

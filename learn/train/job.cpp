@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "learn/forms.hpp"
 #include "learn/models/shipped.hpp"
 
 namespace phasecast::learn {
@@ -15,7 +16,6 @@ void find_data(const Setting& data, TrainingJob& job) {
     job.valid.shards = find_validation(data);
     return;
   }
-  data.allow({"train", "valid"});
   const Setting valid = data["valid"];
   job.train.shards = find_split(data["train"], "train");
   if (valid.is_list() ? !valid.items().empty() : valid.present()) job.valid.shards = find_split(valid, "valid");
@@ -68,7 +68,7 @@ TrainingJob read_training_job(const Communicator& world, const Setting& settings
   TrainingJob job;
   ModelFile& model = job.start;
   world.together([&] {
-    settings.allow({"network", "training", "data", "start_from", "device", "precision"});
+    check(settings, training_file_form());
     find_data(settings["data"], job);
     model = settings["start_from"].present() ? earlier_model(settings, job) : fresh_model(settings, job);
     check_something_trains(settings["training"]["freeze"], job);

@@ -5,10 +5,10 @@
 #include <ctime>
 
 #include "core/analysis/measures.hpp"
+#include "core/config/given_text.hpp"
 #include "core/machine.hpp"
 #include "core/mpi/run_ranks.hpp"
 #include "learn/data/loader.hpp"
-#include "learn/given_text.hpp"
 #include "learn/leap/leap.hpp"
 #include "learn/train/job.hpp"
 

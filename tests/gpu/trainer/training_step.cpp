@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/config/given_text.hpp"
 #include "core/mpi/run_ranks.hpp"
-#include "learn/given_text.hpp"
 #include "learn/models/runtime.hpp"
 #include "learn/self_test/exercise.hpp"
 #include "learn/train/choose_device.hpp"

@@ -2,7 +2,7 @@
 
 #include "core/config/setting.hpp"
 
-namespace phasecast::learn {
+namespace phasecast {
 
 /// Text from a `source` such as an option or a variable, as a setting's node, without passing it through YAML.
 inline Setting::NodePointer given_text(const std::string& source, const std::string& text) {
@@ -11,4 +11,4 @@ inline Setting::NodePointer given_text(const std::string& source, const std::str
       Setting::Node{.kind = Setting::Kind::scalar, .text = text, .origin = origin});
 }
 
-}  // namespace phasecast::learn
+}  // namespace phasecast
