@@ -76,8 +76,8 @@ fs::path folder_named(const Options& options) {
 }
 
 slurm::Site read_site(const Options& options) {
-  const Setting profile =
-      apply_overrides(options.site.empty() ? Setting() : load_settings(options.site), options.site_assignments);
+  const Setting profile = apply_overrides(options.site.empty() ? Setting() : load_settings(options.site),
+                                          options.site_assignments, ".", "--site-set");
   slurm::Site as_written = slurm::read_site(profile, false);
   try {
     return slurm::read_site(profile, true);

@@ -35,7 +35,7 @@ endif()
 
 find_package(yaml-cpp REQUIRED)
 phasecast_library(yaml
-  SOURCES config/load.cpp
+  SOURCES config/load.cpp config/yaml.cpp
   PUBLIC phasecast::core
   PRIVATE yaml-cpp::yaml-cpp)
 

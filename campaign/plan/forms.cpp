@@ -36,26 +36,8 @@ Keys dotted_keys(const Form& form, const std::string& prefix) {
 
 Form sweep_form(const Form& swept) {
   const Keys axes = dotted_keys(swept, "");
-  const Form range = map({
-      {"from", number(), "The lowest value"},
-      {"to", number(), "The highest value"},
-      {"log", flag(), "Whether to spread the values evenly in their logarithm"},
-      {"whole", flag(), "Whether the values are whole numbers"},
-      {"simplex", number({.lowest = 0, .highest = 0.33, .excludes_lowest = true}),
-       "Alone: ternary compositions with every fraction at least this"},
-  });
-  const Form sample = map({
-      {"method", choice({"sobol", "latin_hypercube"}), "How the points are spread"},
-      {"count", count(most_tasks), "Points to draw"},
-      {"seed", integer(non_negative), "Of the points"},
-      {"over",
-       map({}, either({list(number(), {.lowest = 2, .highest = 2},
-                            "[LOW, HIGH], {from: LOW, to: HIGH, log: true, whole: true} or {simplex: LEAST_FRACTION}"),
-                       range})),
-       "Dotted keys, each with its range"},
-  });
   return map(joined({{{"zip", one_or_many(filter()), "Dotted keys whose lists vary together"},
-                      {"sample", sample, "An axis of sampled points"},
+                      {"sample", section("sample", sample_form()), "An axis of sampled points"},
                       {"exclude", one_or_many(filter()), "Combinations to leave out"}},
                      axes}),
              anything());
@@ -155,6 +137,27 @@ Form claim_form() {
 }
 
 }  // namespace
+
+Form sample_form() {
+  const Form range = map({
+      {"from", number(), "The lowest value"},
+      {"to", number(), "The highest value"},
+      {"log", flag(), "Whether to spread the values evenly in their logarithm"},
+      {"whole", flag(), "Whether the values are whole numbers"},
+      {"simplex", number({.lowest = 0, .highest = 0.33, .excludes_lowest = true}),
+       "Alone: ternary compositions with every fraction at least this"},
+  });
+  return map({
+      {"method", choice({"sobol", "latin_hypercube"}), "How the points are spread"},
+      {"count", count(most_tasks), "Points to draw"},
+      {"seed", integer(non_negative), "Of the points"},
+      {"over",
+       map({}, either({list(number(), {.lowest = 2, .highest = 2},
+                            "[LOW, HIGH], {from: LOW, to: HIGH, log: true, whole: true} or {simplex: LEAST_FRACTION}"),
+                       range})),
+       "Dotted keys, each with its range"},
+  });
+}
 
 Form study_form(StudyKind kind) {
   return map(joined({{{"kind", choice({name_of(kind, study_kinds)}), "What it measures"},

@@ -11,7 +11,8 @@ inline const Names sweepable_sections{"data", "start_from", "network", "training
 /// The keys of a campaign's file.
 Form campaign_form();
 
-/// Those of one kind of study.
+// Those of a sweep's sample, and of one kind of study.
+Form sample_form();
 Form study_form(StudyKind kind);
 
 }  // namespace phasecast::campaign

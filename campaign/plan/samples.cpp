@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "campaign/plan/forms.hpp"
 #include "campaign/plan/sweep.hpp"
 #include "core/config/given_text.hpp"
 #include "learn/random.hpp"
@@ -123,6 +124,7 @@ class Domain {
 }  // namespace
 
 std::vector<std::vector<Setting>> draw_samples(const Setting& sample) {
+  check(sample, sample_form());
   const bool use_sobol = sample["method"].text_or("sobol") == "sobol";
   const auto count = static_cast<std::size_t>(sample["count"].integer());
   std::vector<Domain> domains;

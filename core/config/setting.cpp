@@ -7,6 +7,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 #include <optional>
 
@@ -155,7 +156,10 @@ std::string Setting::choice(const std::vector<std::string_view>& names) const {
 std::filesystem::path Setting::path() const {
   expect(Kind::scalar, "a path");
   if (node_->text.empty()) fail("expected a path, found nothing");
-  return std::filesystem::absolute(node_->origin->folder / node_->text).lexically_normal();
+  const char* home = std::getenv("HOME");
+  const std::string text =
+      node_->text.starts_with("~/") && home != nullptr ? home + node_->text.substr(1) : node_->text;
+  return std::filesystem::absolute(node_->origin->folder / text).lexically_normal();
 }
 
 Setting Setting::with(std::string_view dotted_key, const Setting& value) const {
