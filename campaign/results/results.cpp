@@ -97,9 +97,9 @@ class Gatherer {
       const double time = file.number("time");
       // Times that were scored only for a picture would weigh on one seed alone.
       if (!predictor || !metric || !includes_time(test_.times, time)) continue;
-      add({*predictor, *metric, run.seed, static_cast<std::size_t>(file.number("trajectory")), time,
+      add({*predictor, *metric, run.seed, file.index("trajectory", test_.trajectories.size()), time,
            file.number("value"),
-           space == std::string::npos ? std::nullopt : std::optional(std::stod(method.substr(space)))});
+           space == std::string::npos ? std::nullopt : std::optional(file.number("method", method.substr(space + 1)))});
     }
   }
 

@@ -37,7 +37,9 @@ Record read_record(const fs::path& root, const Task& task) {
   std::ifstream stream(record_file(root, task));
   if (!stream) return {};
   try {
-    return Json::parse(stream).get<Record>();
+    const Json record = Json::parse(stream);
+    const auto is_whole = [&](const char* key) { return !record.contains(key) || record[key].is_number_integer(); };
+    return is_whole("attempts") && is_whole("exit_code") ? record.get<Record>() : Record();
   } catch (const Json::exception&) {
     return {};
   }
