@@ -41,3 +41,4 @@ phasecast_library(yaml
 
 add_subdirectory(analysis)
 add_subdirectory(store)
+add_subdirectory(import)

@@ -3,5 +3,5 @@ find_library(GD_LIBRARY gd REQUIRED)
 
 phasecast_library(tools
   SOURCES canvas.cpp commands.cpp inspect.cpp render.cpp
-  PRIVATE phasecast::store CLI11::CLI11 ${GD_LIBRARY})
+  PRIVATE phasecast::import CLI11::CLI11 ${GD_LIBRARY})
 target_include_directories(phasecast_tools SYSTEM PRIVATE ${GD_INCLUDE_DIR})

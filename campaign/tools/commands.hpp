@@ -6,7 +6,7 @@ class App;
 
 namespace phasecast {
 
-/// Adds `inspect` and `render` to the driver.
+/// Adds `import`, `inspect` and `render` to the driver.
 void add_tool_commands(CLI::App& app);
 
 }  // namespace phasecast

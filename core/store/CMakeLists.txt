@@ -5,15 +5,20 @@ if(NOT HDF5_IS_PARALLEL)
 endif()
 set(HIGHFIVE_FIND_HDF5 OFF)
 find_package(HighFive 3 REQUIRED)
-set(hdf5 HighFive::Include HDF5::HDF5 MPI::MPI_CXX)
+add_library(phasecast_hdf5 INTERFACE)
+add_library(phasecast::hdf5 ALIAS phasecast_hdf5)
+target_link_libraries(phasecast_hdf5 INTERFACE HighFive::Include HDF5::HDF5 MPI::MPI_CXX)
+# HighFive would log each handle that cannot be closed after an error that we report.
+target_compile_definitions(phasecast_hdf5 INTERFACE HIGHFIVE_LOG_LEVEL=100)
 
 phasecast_library(checksum NUMERICS SOURCES checksum.cpp)
 
 # Reading. It never needs MPI to be started.
 phasecast_library(store
-  SOURCES data_set.cpp hdf5.cpp npy.cpp shard.cpp start_digest.cpp
+  SOURCES array_file.cpp data_set.cpp hdf5.cpp npy.cpp shard.cpp start_digest.cpp transpose.cpp
   PUBLIC phasecast::analysis
-  PRIVATE phasecast::checksum phasecast::yaml ${hdf5})
+  PRIVATE phasecast::checksum phasecast::yaml phasecast::hdf5)
+set_source_files_properties(array_file.cpp data_set.cpp transpose.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>")
 
 phasecast_library(recorder
   SOURCES
@@ -29,9 +34,5 @@ phasecast_library(recorder
     write_shard.cpp
     xdmf.cpp
   PUBLIC phasecast::mpi phasecast::store
-  PRIVATE phasecast::checksum ${hdf5})
+  PRIVATE phasecast::checksum phasecast::hdf5)
 set_source_files_properties(skeleton.cpp PROPERTIES COMPILE_DEFINITIONS PHASECAST_VERSION="${PROJECT_VERSION}")
-
-# HighFive would log each handle that cannot be closed after an error that we report.
-target_compile_definitions(phasecast_store PRIVATE HIGHFIVE_LOG_LEVEL=100)
-target_compile_definitions(phasecast_recorder PRIVATE HIGHFIVE_LOG_LEVEL=100)

@@ -17,9 +17,11 @@ std::uint64_t checksum(std::span<const std::byte> part, std::uint64_t offset = 0
 template <class T>
 std::uint64_t block_checksum(std::span<const T> values, const Extents& size, const Block& block) {
   std::uint64_t sum = 0;
-  for_each_run(std::ssize(values) / block.cells(), size, block, [&](Index local, Index global, Index count) {
-    sum += checksum(std::as_bytes(values.subspan(local, count)), global * sizeof(T));
-  });
+  const Index arrays = std::ssize(values) / block.cells();
+  for_each_run({arrays, size[0], size[1], size[2]}, Box::of(arrays, block),
+               [&](Index local, Index global, Index count) {
+                 sum += checksum(std::as_bytes(values.subspan(local, count)), global * sizeof(T));
+               });
   return sum;
 }
 

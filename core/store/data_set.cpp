@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/analysis/measures.hpp"
 #include "core/files.hpp"
 #include "core/store/names.hpp"
 #include "core/store/shard.hpp"
@@ -14,19 +13,6 @@ namespace phasecast {
 namespace {
 
 namespace fs = std::filesystem;
-
-void add_frames(const Shard& shard, std::vector<Moments>& values, std::vector<Moments>& changes) {
-  Frame previous;
-  for (std::size_t index = 0; index < shard.frames(); ++index) {
-    Frame frame = shard.read(index);
-    if (index > 0) std::ranges::transform(frame.values, previous.values, previous.values.begin(), std::minus());
-    for (int field = 0; field < shard.fields(); ++field) {
-      values[field].add(frame.field(field));
-      if (index > 0) changes[field].add(previous.field(field));
-    }
-    previous = std::move(frame);
-  }
-}
 
 std::string as_yaml(const std::vector<Moments>& fields, std::string_view suffix) {
   std::string text;
@@ -45,8 +31,9 @@ std::string as_yaml(const std::vector<Moments>& fields, std::string_view suffix)
 std::vector<fs::path> find_shards(const fs::path& folder) {
   std::vector<fs::path> shards;
   try {
-    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-      if (entry.path().extension() == ".h5" && !entry.is_directory()) shards.push_back(entry.path());
+    for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+      if (entry->path().extension() == ".work") entry.disable_recursion_pending();
+      if (entry->path().extension() == ".h5" && !entry->is_directory()) shards.push_back(entry->path());
     }
   } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("cannot list {}: {}", folder.string(), error.code().message()));
@@ -55,19 +42,35 @@ std::vector<fs::path> find_shards(const fs::path& folder) {
   return shards;
 }
 
+void Statistics::add(const Frame& frame, bool starts_trajectory) {
+  values_.resize(frame.fields);
+  changes_.resize(frame.fields);
+  if (!starts_trajectory)
+    std::ranges::transform(frame.values, previous_.values, previous_.values.begin(), std::minus());
+  for (int field = 0; field < frame.fields; ++field) {
+    values_[field].add(frame.field(field));
+    if (!starts_trajectory) changes_[field].add(previous_.field(field));
+  }
+  previous_ = frame;
+}
+
+void Statistics::write(const fs::path& file) const {
+  write_file(file, as_yaml(values_, "") + as_yaml(changes_, "_delta"));
+}
+
 void write_statistics(const std::vector<fs::path>& shards, const fs::path& file) {
   if (shards.empty()) throw InputError(fmt::format("{} needs at least one training shard", file.string()));
   const int fields = Shard(shards.front()).fields();
-  std::vector<Moments> values(fields), changes(fields);
+  Statistics statistics;
   for (const fs::path& path : shards) {
     const Shard shard(path);
     if (shard.fields() != fields) {
       throw InputError(
           fmt::format("{} and {} are not both binary or both ternary", shards.front().string(), path.string()));
     }
-    add_frames(shard, values, changes);
+    for (std::size_t index = 0; index < shard.frames(); ++index) statistics.add(shard.read(index), index == 0);
   }
-  write_file(file, as_yaml(values, "") + as_yaml(changes, "_delta"));
+  statistics.write(file);
 }
 
 }  // namespace phasecast

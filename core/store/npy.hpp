@@ -1,15 +1,21 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "core/store/array_file.hpp"
 
 namespace phasecast {
 
-/// A field in NumPy's .npy format: float32 or float64, in either byte order and either axis order.
-/// Its shape is [field, x, y(, z)], or [x, y(, z)] if there is one field. Faults give an InputError naming the file.
+/// Whether a file starts as NumPy's do.
+bool is_npy(const std::filesystem::path& file);
+
+/// Reads the header of an .npy file of float32 or float64, in either byte order and either axis order.
+BinaryLayout read_npy_header(const std::filesystem::path& file);
+
+/// A field in an .npy file. Its shape is [field, x, y(, z)], or [x, y(, z)] if there is one field.
+/// Faults give an InputError naming the file.
 class NpyField {
  public:
   /// Reads the header. With one field, a shape [1, x, y] is a 2D grid.
@@ -25,17 +31,10 @@ class NpyField {
   std::vector<double> read(const Block& block) const;
 
  private:
-  [[noreturn]] void fail(const std::string& cause) const;
-  void read_shape(std::vector<Index> shape);
-
   std::filesystem::path file_;
-  int fields_;
+  BinaryLayout layout_;  ///< Its shape has all four axes.
   int dimensions_ = 0;
   Extents size_{1, 1, 1};
-  Index data_start_ = 0;
-  Index value_bytes_ = 0;
-  bool swapped_ = false;
-  bool fortran_order_ = false;
 };
 
 }  // namespace phasecast

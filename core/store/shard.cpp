@@ -9,6 +9,7 @@
 #include "core/config/load.hpp"
 #include "core/digest.hpp"
 #include "core/files.hpp"
+#include "core/parse_json.hpp"
 #include "core/solver_state.hpp"
 #include "core/store/checksum.hpp"
 #include "core/store/hdf5.hpp"
@@ -18,6 +19,8 @@ namespace phasecast {
 namespace {
 
 using HighFive::DataSet;
+
+constexpr std::size_t most_arrays = 64;  // Far more than any integrator keeps.
 
 DataSet open_with_shape(const HighFive::File& file, const std::string& name, const Shape& shape) {
   DataSet data = file.getDataSet(name, without_chunk_cache());
@@ -47,6 +50,9 @@ std::string read_text(const HighFive::File& file, const std::string& attribute) 
 template <class T>
 std::vector<T> read_arrays(const DataSet& data, const Grid& grid, const Block& block) {
   const std::size_t arrays = data.getDimensions().at(0);
+  if (arrays > most_arrays || data.getDimensions() != with_axes({arrays}, grid.size, grid)) {
+    throw Error(fmt::format("{} has the wrong shape", data.getPath()));
+  }
   const auto selection = data.select(with_axes({0}, block.offset, grid), with_axes({arrays}, block.size, grid));
   std::vector<T> values(arrays * block.cells());
   if (arrays > 0) selection.read_raw(values.data());
@@ -110,11 +116,12 @@ struct Shard::File {
 
   void read_description() {
     const std::string settings = read_text(*hdf5, "configuration");
-    configuration = Json::parse(settings);
+    configuration = parse_json(settings);
     config = read_simulation(parse_settings(settings, "its configuration"));
-    origin = Json::parse(read_text(*hdf5, "origin"));
+    origin = parse_json(read_text(*hdf5, "origin"));
     if (!origin.at("kind").is_string()) throw Error("its origin has no kind");
     const std::size_t frames = hdf5->getDataSet(layout::time).getElementCount();
+    if (static_cast<double>(frames) > Schedule::most_frames + 2) throw Error("it has too many frames");
     times = read_series<double>(*hdf5, layout::time, {frames});
     if (std::ranges::adjacent_find(times, [](double a, double b) { return !(a < b); }) != times.end()) {
       throw Error("its times do not rise");
@@ -213,7 +220,7 @@ std::vector<double> Shard::domain_size() const {
 }
 
 Json Shard::counts() const {
-  return file_->reading([&] { return Json::parse(read_text(*file_->hdf5, "counts")); });
+  return file_->reading([&] { return parse_json(read_text(*file_->hdf5, "counts")); });
 }
 
 std::string Shard::code_version() const {
@@ -224,7 +231,7 @@ SolverState Shard::read_state(const Block& block) const {
   return file_->reading([&] {
     return SolverState{read_checked_arrays<double>(file_->state(layout::solver_fields), grid(), block),
                        read_checked_arrays<float>(file_->hdf5->getDataSet(layout::solver_history), grid(), block),
-                       Json::parse(read_text(*file_->hdf5, "solver_controller"))};
+                       parse_json(read_text(*file_->hdf5, "solver_controller"))};
   });
 }
 

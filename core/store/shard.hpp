@@ -48,7 +48,7 @@ class Shard {
   /// The resolved settings, as stored.
   const Json& configuration() const;
 
-  /// What made it, beyond the settings. "kind" is "simulation", "forecast", "diverged" and so on.
+  /// What made it, beyond the settings. "kind" is "simulation", "forecast", "import", "diverged" and so on.
   const Json& origin() const;
 
   /// What making it took: steps, stages and so on.

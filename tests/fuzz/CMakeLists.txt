@@ -25,6 +25,18 @@ function(phasecast_fuzz_target name)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
 endfunction()
 
+phasecast_fuzz_target(arrays
+  READERS
+    core/import/compositions.cpp
+    core/import/frames.cpp
+    core/import/physics.cpp
+    core/import/sources.cpp
+    core/import/times.cpp
+    core/store/array_file.cpp
+    core/store/npy.cpp
+    core/store/transpose.cpp
+  PRIVATE phasecast::import)
+
 phasecast_fuzz_target(model
   READERS
     core/parse_json.cpp

@@ -7,18 +7,13 @@
 
 #include "core/files.hpp"
 #include "tests/analysis/fields.hpp"
+#include "tests/store/npy_text.hpp"
 #include "tests/store/synthetic.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace phasecast::test {
 namespace {
-
-std::string npy(const std::string& type, bool fortran, const std::string& shape, const std::string& data) {
-  const std::string header =
-      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type, fortran ? "True" : "False", shape);
-  return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header + data;
-}
 
 template <class T>
 std::string encoded(int fields, const Extents& size, bool fortran, bool big_endian) {

@@ -2,7 +2,6 @@
 
 import json
 import os
-import runpy
 import shutil
 import xml.etree.ElementTree as ET
 from pathlib import Path
@@ -33,7 +32,9 @@ def flags(item):
 @pytest.mark.parametrize(
     "settings, size, names, spacing", [([], (12, 10), ["c_A", "c_B"], 1), (BINARY_3D, (6, 5, 4), ["c_A"], 0.5)]
 )
-def test_h5py_finds_the_contract(record, tmp_path, ranks, compression, settings, size, names, spacing):
+def test_h5py_finds_the_contract(
+    record, check_well_format, tmp_path, ranks, compression, settings, size, names, spacing
+):
     path = record(tmp_path / "run.h5", *settings, f"output.compression={compression}", ranks=ranks)
     axes = list("xyz"[: len(size)])
     with h5py.File(path) as shard:
@@ -76,9 +77,7 @@ def test_h5py_finds_the_contract(record, tmp_path, ranks, compression, settings,
         words = np.stack([shard["t0_fields"][name][0, 2] for name in names]).view("u4").ravel()
         assert np.sum(words * (2 * np.arange(words.size, dtype="u8") + 1)) == shard["provenance/frame_checksums"][2]
 
-    # The Well's own checker is in its repository, and not in its package.
-    if source := os.environ.get("THE_WELL_SOURCE"):
-        runpy.run_path(f"{source}/scripts/check_thewell_formatting.py")["check_hdf5_format"](str(path))
+    check_well_format(path)
 
 
 @pytest.mark.parametrize("settings, size, fields", [([], (12, 10), 2), (BINARY_3D, (6, 5, 4), 1)])
