@@ -8,7 +8,16 @@
 
 namespace phasecast {
 
-struct Key;
+struct Form;
+
+// A template, so that it can hold a Form and lie within one.
+template <class Value>
+struct KeyOf {
+  std::string name;
+  Value form;
+  std::string help;
+};
+using Key = KeyOf<Form>;
 using Keys = std::vector<Key>;
 
 /// What a setting may hold. Readers check their sections against these, and the JSON Schema is made from them.
@@ -22,12 +31,6 @@ struct Form {
   Keys keys{};
   std::vector<Form> parts{};  ///< A list's item, a map's other members, the alternatives, or a section's form.
   std::string name{};         ///< A section's; or how a message describes a list.
-};
-
-struct Key {
-  std::string name;
-  Form form;
-  std::string help;
 };
 
 /// Refuses the first unknown key or unfit value in `setting`. Whatever is absent fits.
