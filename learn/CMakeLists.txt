@@ -56,16 +56,18 @@ install(FILES ${shipped_models} DESTINATION share/phasecast/models)
 
 # TorchConfig.cmake warns unless it finds a profiler that is already inside the library.
 set(kineto_LIBRARY torch)
-find_package(Torch ${PHASECAST_OPTIONAL})
+find_package(Torch ${PHASECAST_OPTIONAL} GLOBAL)
 include(train/reducers.cmake)
 if(NOT Torch_FOUND)
   message(STATUS "No LibTorch: building without train, evaluate and the recurrent models")
   return()
 endif()
 
-# For tests: an imported target is known only in the folder that found it.
-add_library(phasecast_torch INTERFACE)
-target_link_libraries(phasecast_torch INTERFACE torch)
+# LibTorch brings the headers of its own fmt, which may not match the library that we link.
+cmake_path(IS_PREFIX TORCH_INSTALL_PREFIX ${fmt_DIR} NORMALIZE same_fmt)
+if(NOT same_fmt)
+  target_compile_definitions(torch INTERFACE FMT_HEADER_ONLY)
+endif()
 
 # The only files that include LibTorch, but for gpu/gpu.cpp.
 phasecast_library(networks

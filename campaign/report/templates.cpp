@@ -10,21 +10,19 @@
 
 namespace phasecast::campaign {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Cell, text, aside, best)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Row, style, cells)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Table, caption, header, rows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Picture, paper, safe)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(ColourBar, title, shape, picture, labels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Strip, label, pictures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Gallery, caption, columns, rows, colour_bars)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Figure, name, caption, palette)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Section, name, title, text, method, warnings, findings, figures,
-                                                  tables, galleries, sliders)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(ClaimLine, label, measured, persistence, linear)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(ClaimRow, says, source, study, measure, stated, lines, verdict,
-                                                  remark)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Page, title, text, version, tally, missing, claims, sections,
-                                                  inventory, settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cell, text, aside, best)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, style, cells)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Table, caption, header, rows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, paper, safe)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColourBar, title, shape, picture, labels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Strip, label, pictures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gallery, caption, columns, rows, colour_bars)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, caption, palette)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Section, name, title, text, method, warnings, findings, figures, tables, galleries,
+                                   sliders)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClaimLine, label, measured, persistence, linear)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClaimRow, says, source, study, measure, stated, lines, verdict, remark)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Page, title, text, version, tally, missing, claims, sections, inventory, settings)
 
 namespace {
 

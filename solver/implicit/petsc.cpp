@@ -21,7 +21,7 @@ PetscErrorCode note_error(MPI_Comm /*ranks*/, int /*line*/, const char* function
 }  // namespace
 
 void check(PetscErrorCode status) {
-  if (status != PETSC_SUCCESS) throw Error("PETSc's " + latest_message);
+  if (status != petsc_success) throw Error("PETSc's " + latest_message);
 }
 
 PetscRuntime::PetscRuntime(const Communicator& ranks, const std::string& options) {

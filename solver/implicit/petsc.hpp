@@ -9,6 +9,9 @@
 
 namespace phasecast {
 
+/// PETSC_SUCCESS, which PETSc 3.18 lacks.
+constexpr PetscErrorCode petsc_success{};
+
 /// Throws with PETSc's own message unless `status` is success.
 void check(PetscErrorCode status);
 
@@ -17,7 +20,7 @@ template <class Work>
 PetscErrorCode in_callback(const Work& work) noexcept {
   try {
     work();
-    return PETSC_SUCCESS;
+    return petsc_success;
   } catch (const std::exception& error) {
     const std::string message = error.what();
     SETERRQ(PETSC_COMM_SELF, PETSC_ERR_LIB, "%s", message.c_str());

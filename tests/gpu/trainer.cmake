@@ -23,7 +23,7 @@ phasecast_test_program(training_step SOURCES trainer/training_step.cpp PRIVATE p
 
 if(TARGET phasecast_nccl)
   trainer_gpu_test(gpu_device_test SOURCES ../learn/device_test.cpp trainer/real_gpu.cpp
-    PRIVATE phasecast::learn phasecast::self_test phasecast::yaml phasecast_torch)
+    PRIVATE phasecast::learn phasecast::self_test phasecast::yaml torch)
   target_compile_definitions(gpu_device_test PRIVATE PHASECAST_FIXTURES="${PROJECT_SOURCE_DIR}/tests/learn/fixtures")
 
   list(GET PHASECAST_GPU_RANKS -1 ranks)

@@ -22,8 +22,8 @@ set lmargin at screen 0.14
 set rmargin at screen 0.97
 set tmargin at screen 1 - 12 / height
 set bmargin at screen 1 - 268 / height
-set key at screen 0.04, screen 1 - 326 / height left top Left reverse noenhanced
-set key columns key_columns keywidth screen 0.94 samplen 2.5 spacing 1.05
+set key at screen 0.04, screen 1 - 326 / height left top Left reverse noenhanced samplen 2.5 spacing 1.05
+if (GPVAL_VERSION >= 6) { set key columns key_columns keywidth screen 0.94 } else { set key maxrows key_rows }
 
 set border 3 linecolor rgb "#555B63"
 set tics nomirror out scale 0.5, 0.25 textcolor rgb "#1C2128"
