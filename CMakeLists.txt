@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.24)
 project(PhaseCast VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PHASECAST_NATIVE "Tune the code to the CPU that builds it" ON)
+set(PHASECAST_CPU "" CACHE STRING "The CPU to tune to instead, as the compiler's -march names it: x86-64-v3, znver3")
+option(PHASECAST_LIBRARY "Build libphasecast, the solver for other programs" ON)
 option(PHASECAST_REQUIRE_ALL "Fail if PETSc or LibTorch is missing" OFF)
 option(PHASECAST_PETSC "Look for PETSc, which the implicit method needs" ON)
 option(PHASECAST_REQUIRE_CUDA "Fail unless Kokkos has its CUDA back end" OFF)
@@ -27,23 +29,11 @@ if(PHASECAST_KERNELS_ONLY)
 else()
   add_subdirectory(learn)
   add_subdirectory(campaign)
-endif()
-
-# CMake's own search path for installed programs leaves out libraries inside the checkout, as bootstrap's are. The build
-# uses the same path, since CMake would otherwise pad it with an empty entry, which means the current folder.
-get_filename_component(library_folders ${Kokkos_DIR}/../.. ABSOLUTE)
-foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
-  get_filename_component(folder ${prefix}/lib ABSOLUTE)
-  list(APPEND library_folders ${folder})
-endforeach()
-
-foreach(program IN ITEMS phasecast phasecast-campaign phasecast-forecast phasecast-gpu phasecast-implicit phasecast-learn phasecast-solver)
-  if(TARGET ${program})
-    set_target_properties(${program} PROPERTIES
-      INSTALL_RPATH "${library_folders}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-    install(TARGETS ${program} DESTINATION bin)
+  if(PHASECAST_LIBRARY)
+    add_subdirectory(solver/library)
   endif()
-endforeach()
+  include(cmake/Install.cmake)
+endif()
 
 if(PHASECAST_TESTS)
   enable_testing()

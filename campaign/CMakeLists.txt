@@ -4,6 +4,7 @@ find_program(PHASECAST_GNUPLOT gnuplot)
 add_subdirectory(tools)
 
 phasecast_library(workers SOURCES workers.cpp PUBLIC phasecast::core)
+target_compile_definitions(phasecast_workers PRIVATE PHASECAST_MPIRUN="${MPIEXEC_EXECUTABLE}")
 
 phasecast_library(plan
   SOURCES
@@ -81,3 +82,10 @@ target_compile_definitions(phasecast-campaign PRIVATE PHASECAST_VERSION="${PROJE
 
 phasecast_program(phasecast SOURCES driver.cpp PRIVATE phasecast::workers)
 add_dependencies(phasecast phasecast-campaign)
+
+# The driver needs only the C library, so that it can say which others are missing.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ PHASECAST_HAS_STATIC_LIBSTDCXX)
+if(PHASECAST_HAS_STATIC_LIBSTDCXX AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_link_options(phasecast PRIVATE -static-libstdc++ -static-libgcc)
+endif()

@@ -3,7 +3,6 @@
 #include <array>
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace phasecast {
@@ -28,11 +27,11 @@ inline constexpr std::array worker_commands{
 
 std::filesystem::path driver_path();
 
-/// The worker's path. If it was not built, throws an InputError that names the package it needs.
-std::filesystem::path worker_path(Worker worker);
+/// Where a user may put the packages of environment.yml, if those of the build are gone.
+std::filesystem::path dependencies_folder();
 
-/// Refuses a program that the build did not find, or that has gone since.
-void require_program(const std::filesystem::path& program, std::string_view package);
+/// The worker's path. If it was not built, or lacks a library, throws an Error that names what it needs.
+std::filesystem::path worker_path(Worker worker);
 
 /// Replaces this process with a program: the first of the arguments.
 [[noreturn]] void execute(std::vector<std::string> arguments);

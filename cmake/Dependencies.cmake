@@ -22,7 +22,7 @@ set(PHASECAST_CUDA OFF)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   set(PHASECAST_CUDA ON)
   # A GPU always fuses multiply_add, so the host must too, or their bits would differ.
-  if(NOT PHASECAST_NATIVE AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  if(PHASECAST_X86)
     target_compile_options(phasecast_numerics INTERFACE -mfma)
   endif()
 elseif(PHASECAST_REQUIRE_CUDA)

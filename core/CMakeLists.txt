@@ -7,6 +7,7 @@ phasecast_library(core
     digest.cpp
     error.cpp
     files.cpp
+    installation.cpp
     machine.cpp
     parse_json.cpp
     progress.cpp
@@ -25,6 +26,14 @@ phasecast_library(core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE indicators::indicators PkgConfig::xxhash Threads::Threads)
 
+if(PHASECAST_X86)
+  phasecast_library(instruction_sets NUMERICS SOURCES cpu/instruction_sets.cpp)
+  set_target_properties(phasecast_instruction_sets PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  add_library(phasecast_cpu_check OBJECT)
+  phasecast_configure_target(phasecast_cpu_check SOURCES cpu/check.cpp PUBLIC phasecast::instruction_sets)
+  set_source_files_properties(cpu/check.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64)
+endif()
+
 phasecast_library(mpi
   SOURCES mpi/communicator.cpp mpi/run_ranks.cpp
   PUBLIC phasecast::core MPI::MPI_CXX)
@@ -33,11 +42,11 @@ if(PHASECAST_KERNELS_ONLY)
   return()
 endif()
 
-find_package(yaml-cpp REQUIRED)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 phasecast_library(yaml
   SOURCES config/load.cpp config/yaml.cpp
   PUBLIC phasecast::core
-  PRIVATE yaml-cpp::yaml-cpp)
+  PRIVATE PkgConfig::yaml)
 
 add_subdirectory(analysis)
 add_subdirectory(store)

@@ -1,7 +1,5 @@
 #include "core/error.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdio>
 
 namespace phasecast {
@@ -13,7 +11,7 @@ ExitCode exit_code(const std::exception& error) {
 
 int report(const std::exception& error) {
   const ExitCode code = exit_code(error);
-  fmt::print(stderr, "phasecast: {}{}\n", code == ExitCode::stopped ? "" : "error: ", error.what());
+  std::fprintf(stderr, "phasecast: %s%s\n", code == ExitCode::stopped ? "" : "error: ", error.what());
   return static_cast<int>(code);
 }
 

@@ -11,6 +11,7 @@
 
 #include "core/config/load.hpp"
 #include "core/files.hpp"
+#include "core/installation.hpp"
 #include "core/mpi/run_ranks.hpp"
 
 namespace phasecast {
@@ -75,14 +76,10 @@ std::vector<Simulation> read_simulations(const Arguments& arguments) {
   return simulations;
 }
 
-std::filesystem::path beside_us(const char* program) {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
-}
-
 /// Becomes another worker, if these simulations need one.
 void hand_over(char** argv, const Arguments& arguments, const std::vector<Simulation>& simulations) {
   if (arguments.device == "gpu") {
-    const std::filesystem::path worker = beside_us("phasecast-gpu");
+    const std::filesystem::path worker = sibling_program("phasecast-gpu");
     if (!std::filesystem::exists(worker)) {
       throw InputError("--device gpu: this PhaseCast was built without a CUDA Kokkos; see docs/gpu.md");
     }
@@ -95,7 +92,7 @@ void hand_over(char** argv, const Arguments& arguments, const std::vector<Simula
   }
   for (const Simulation& simulation : simulations) {
     if (simulation.config.stepping.method != Method::implicit) continue;
-    execv(beside_us("phasecast-implicit").c_str(), argv);
+    execv(sibling_program("phasecast-implicit").c_str(), argv);
     throw InputError(simulation.source +
                      ": time.method: implicit needs PETSc, and this PhaseCast was built without it");
   }

@@ -10,8 +10,8 @@
 #include "campaign/report/templates.hpp"
 #include "campaign/report/wording.hpp"
 #include "campaign/results/csv.hpp"
+#include "campaign/run/launch.hpp"
 #include "campaign/run/process.hpp"
-#include "campaign/workers.hpp"
 #include "core/files.hpp"
 
 namespace phasecast::campaign {
@@ -120,9 +120,11 @@ void remove_listed(const fs::path& index) {
   }
 }
 
+fs::path gnuplot() { return find_tool("gnuplot", PHASECAST_GNUPLOT); }
+
 }  // namespace
 
-void check_gnuplot() { require_program(PHASECAST_GNUPLOT, "gnuplot"); }
+void check_gnuplot() { gnuplot(); }
 
 std::string Figures::next_name(const std::string& study) { return fmt::format("{}.{}", study, ++counts_[study]); }
 
@@ -181,8 +183,7 @@ void Figures::draw(const fs::path& folder) const {
   fs::remove_all(work);
   write_file(work / "figures.gp", script_);
   for (const auto& [name, bytes] : tiles_) write_file(work / name, bytes);
-  const int code =
-      wait_for(start({{PHASECAST_GNUPLOT, "--default-settings", "figures.gp"}, log, {}, work, true})).exit_code;
+  const int code = wait_for(start({{gnuplot(), "--default-settings", "figures.gp"}, log, {}, work, true})).exit_code;
   if (code != 0) throw Error(fmt::format("gnuplot failed ({}); see {}", failure_cause(log, 0, code), log.string()));
 
   remove_listed(index);

@@ -1,6 +1,7 @@
 #include "campaign/run/launch.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -39,7 +40,17 @@ void check_simulation(const Task& task, Resources resources) {
               code == static_cast<int>(ExitCode::bad_input) ? ExitCode::bad_input : ExitCode::failure);
 }
 
+fs::path mpirun() { return find_tool("mpirun", PHASECAST_MPIRUN); }
+
 }  // namespace
+
+fs::path find_tool(const std::string& name, const char* found_by_build) {
+  for (const fs::path& path : {fs::path(found_by_build), dependencies_folder() / "bin" / name}) {
+    if (access(path.c_str(), X_OK) == 0) return path;
+  }
+  if (const std::optional<fs::path> path = find_program(name)) return fs::absolute(*path);
+  throw InputError(fmt::format("{} is missing; install it, or load its module, so that it is on PATH", name));
+}
 
 Command launch(const std::vector<std::string>& arguments, Resources resources, const fs::path& log,
                const std::vector<std::string>& launcher) {
@@ -49,14 +60,13 @@ Command launch(const std::vector<std::string>& arguments, Resources resources, c
   if (const char* device = std::getenv("PHASECAST_DEVICE"); device == nullptr || *device == '\0') {
     command.environment.emplace_back("PHASECAST_DEVICE", "cpu");
   }
+  if (resources.ranks > 1) command.environment.emplace_back("PHASECAST_RANKS", ranks);
   if (resources.ranks > 1 && !launcher.empty()) {
     command.arguments = launcher;
     command.arguments.insert(command.arguments.end(), {"-n", ranks});
-    command.environment.emplace_back("PHASECAST_RANKS", ranks);
   } else if (resources.ranks > 1) {
     // Left to bind, every mpirun would choose the same cores. On Ctrl-C it would kill its ranks before they checkpoint.
-    command.arguments = {PHASECAST_MPIRUN, "--bind-to",          "none", "--oversubscribe",
-                         "--host",         "localhost:" + ranks, "-n",   ranks};
+    command.arguments = {mpirun(), "--bind-to", "none", "--oversubscribe", "--host", "localhost:" + ranks, "-n", ranks};
     command.shielded = true;
     command.environment.insert(command.environment.end(), {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
                                                            {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
@@ -81,9 +91,7 @@ void check_workers(const TaskGraph& tasks) {
 }
 
 void check_mpirun(const TaskGraph& tasks) {
-  if (std::ranges::any_of(tasks, [](const Task& task) { return task.resources.ranks > 1; })) {
-    require_program(PHASECAST_MPIRUN, "mpirun");
-  }
+  if (std::ranges::any_of(tasks, [](const Task& task) { return task.resources.ranks > 1; })) mpirun();
 }
 
 void check_simulations(const Campaign& campaign, const std::vector<bool>& finished, Thoroughness thoroughness) {

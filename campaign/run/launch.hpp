@@ -8,6 +8,9 @@
 
 namespace phasecast::campaign {
 
+/// A program that PhaseCast runs: the one that the build found, else the one among the dependencies, else that on PATH.
+std::filesystem::path find_tool(const std::string& name, const char* found_by_build);
+
 /// The command that runs `phasecast ARGUMENTS` with these ranks and threads. Several ranks are started by
 /// `launcher`, which is given `-n RANKS`; if it is empty, by mpirun on this machine.
 Command launch(const std::vector<std::string>& arguments, Resources resources, const std::filesystem::path& log,
@@ -19,7 +22,7 @@ void forget_launcher();
 /// Refuses tasks whose worker was not built.
 void check_workers(const TaskGraph& tasks);
 
-/// Refuses tasks of several ranks if the build found no mpirun.
+/// Refuses tasks of several ranks if there is no mpirun.
 void check_mpirun(const TaskGraph& tasks);
 
 enum class Thoroughness {

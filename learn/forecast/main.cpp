@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/installation.hpp"
 #include "core/machine.hpp"
 #include "core/mpi/run_ranks.hpp"
 #include "learn/command_line.hpp"
@@ -26,7 +27,7 @@ int run(int argc, char** argv) {
   add_forecast(app, options);
   if (const std::optional<int> code = parse(app, argc, argv)) return *code;
   if (is_recurrent(options.models.front())) {
-    execv(std::filesystem::read_symlink("/proc/self/exe").replace_filename("phasecast-learn").c_str(), argv);
+    execv(sibling_program("phasecast-learn").c_str(), argv);
     return report(InputError(options.models.front() +
                              ": a recurrent model needs LibTorch, and this PhaseCast was built without it"));
   }

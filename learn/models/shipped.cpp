@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/installation.hpp"
 
 namespace phasecast::learn {
 
@@ -12,8 +13,7 @@ bool is_shipped(std::string_view name) { return name == "binary" || name == "ter
 
 fs::path find_model(const std::string& name_or_path) {
   if (!is_shipped(name_or_path)) return name_or_path;
-  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  fs::path file = prefix / "share/phasecast/models" / (name_or_path + ".safetensors");
+  fs::path file = shipped_folder() / "models" / (name_or_path + ".safetensors");
   if (fs::exists(file)) return file;
   throw InputError(fmt::format("the shipped model '{}' is missing from {}; build or install PhaseCast again",
                                name_or_path, file.parent_path().string()));

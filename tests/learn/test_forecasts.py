@@ -1,10 +1,8 @@
 """`forecast`, `evaluate` and campaigns with leap models, against the solver and direct calculations."""
 
 import json
-import os
 import shutil
 import struct
-import subprocess
 
 import h5py
 import numpy as np
@@ -278,23 +276,6 @@ def test_validity_follows_the_data_their_symmetries_and_fine_tuning(forecast, fi
     tuned = fit("tuned.safetensors", [deep], {}, training=brief, start_from=wide)
     forecast(100, models=[tuned], source=deep)
     assert "trained on 4" in cause(tuned, relabelled)
-
-
-def test_an_installation_finds_its_models(phasecast, leaper, truth, configs, tmp_path):
-    subprocess.run(
-        ["cmake", "--install", phasecast.path.parents[1], "--prefix", tmp_path], check=True, capture_output=True
-    )
-    models = tmp_path / "share/phasecast/models"
-    shipped = {file.name for file in configs.parent.glob("learn/pretrained/*.safetensors")}
-    assert {file.name for file in models.glob("*")} == shipped
-    shutil.rmtree(models, ignore_errors=True)
-    command = [tmp_path / "bin/phasecast", "forecast", "--model", "binary", "--from", truth, "--duration", "100"]
-    bare = {"env": {"PATH": os.defpath}, "cwd": tmp_path, "capture_output": True, "text": True}
-    assert "shipped model 'binary' is missing" in subprocess.run([*command, "--out", "out.h5"], **bare).stderr
-    models.mkdir(parents=True)
-    shutil.copy(leaper, models / "binary.safetensors")
-    subprocess.run([*command, "--out", "out.h5"], check=True, **bare)
-    assert list(frames(tmp_path / "out.h5")) == [1600, 1700]
 
 
 @pytest.fixture

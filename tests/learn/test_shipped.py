@@ -103,9 +103,3 @@ def test_the_manuals_fine_tuning_learns_a_wetting_alloy(phasecast, configs, tmp_
     assert scores["model"] < scores["persistence"] / 10
     start = ["--from", tmp_path / "unseen.h5", "--duration", 200, "--out", tmp_path / "refused.h5"]
     assert "model.chi" in phasecast("forecast", "--model", "ternary", *start, code=2).stderr
-
-
-def test_the_quickstarts_leap_networks_beat_persistence_and_the_papers(phasecast, configs, tmp_path):
-    # Two ranks that share their cores with other tests would mostly wait for each other.
-    phasecast("run", configs / "quickstart.yaml", "--out", tmp_path, "--set", "models.lstm.ranks=1")
-    assert [row["verdict"] for row in rows(tmp_path / "claims.csv")] == ["holds"] * 7

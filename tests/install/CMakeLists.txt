@@ -1,0 +1,18 @@
+if(TARGET phasecast_library)
+  phasecast_pytest(test_installation.py)
+endif()
+
+# A sanitizer's runtime is a library that even the driver needs, and it does not fit in an emulator.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  return()
+endif()
+
+get_filename_component(mpi_prefix ${MPIEXEC_EXECUTABLE}/../.. ABSOLUTE)
+if(TARGET phasecast-learn AND EXISTS ${mpi_prefix}/conda-meta)
+  phasecast_pytest(test_archive.py)
+endif()
+
+if(PHASECAST_X86 AND PHASECAST_CPU MATCHES "^(native|x86-64-v[34])$")
+  phasecast_pytest(test_other_cpus.py)
+  set_tests_properties(test_other_cpus PROPERTIES LABELS qemu)
+endif()
