@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/help.hpp"
 #include "core/mpi/run_ranks.hpp"
 #include "learn/evaluate/settings.hpp"
 
@@ -69,6 +70,7 @@ Examples:
 
 std::optional<int> parse(CLI::App& app, int argc, char** argv) {
   app.require_subcommand(1);
+  keep_examples_whole(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {

@@ -11,6 +11,7 @@
 
 #include "core/config/load.hpp"
 #include "core/files.hpp"
+#include "core/help.hpp"
 #include "core/installation.hpp"
 #include "core/mpi/run_ranks.hpp"
 
@@ -36,6 +37,7 @@ struct Arguments {
 void describe(CLI::App& app, Arguments& arguments) {
   RunOptions& options = arguments.options;
   app.footer(example);
+  keep_examples_whole(app);
   app.add_option("config", arguments.configs, "The simulation's YAML file, or several")->required()->type_name("FILE");
   app.add_option("--out", arguments.outs, "The shard to write; one --out for each file, in their order")
       ->required()

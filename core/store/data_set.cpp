@@ -28,6 +28,10 @@ std::string as_yaml(const std::vector<Moments>& fields, std::string_view suffix)
 
 }  // namespace
 
+void require_frames(const Shard& shard) {
+  if (shard.frames() == 0) throw InputError(fmt::format("{} has no frames", shard.path().string()));
+}
+
 std::vector<fs::path> find_shards(const fs::path& folder) {
   std::vector<fs::path> shards;
   try {

@@ -8,6 +8,11 @@
 
 namespace phasecast {
 
+class Shard;
+
+/// Refuses a shard that has none: a checkpoint, or a run that diverged at once.
+void require_frames(const Shard& shard);
+
 inline constexpr std::array split_names{"train", "valid", "test"};
 
 /// The files named *.h5 in a folder and its subfolders, sorted. Unfinished work, in folders named *.work, is left out.

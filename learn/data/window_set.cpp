@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/digest.hpp"
+#include "core/store/data_set.hpp"
 #include "learn/leap/canvas.hpp"
 
 namespace phasecast::learn {
@@ -70,6 +71,7 @@ WindowSet index_windows(const Communicator& world, const Paths& shards, const En
   world.together([&] {
     for (std::size_t number = 0; number < shards.size(); ++number) {
       const Shard shard(shards[number]);
+      require_frames(shard);
       encoding.check(shard.config(), shard.path());
       check_conditions(shard, network);
       const TrainingSettings own = for_alloy(training, shard.config());

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/store/data_set.hpp"
+
 namespace phasecast::learn {
 namespace {
 
@@ -75,6 +77,7 @@ Window frames_up_to(const Shard& shard, double time, double interval, int count)
 }
 
 Plan plan_evaluation(const Shard& shard, const NetworkSettings& network, const EvaluationSettings& evaluation) {
+  require_frames(shard);
   const double interval = network.interval;
   const double from = evaluation.from.value_or(earliest_start(shard, network));
   const double to = evaluation.steps ? from + static_cast<double>(*evaluation.steps) * interval

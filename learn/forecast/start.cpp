@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/config/load.hpp"
+#include "core/store/data_set.hpp"
 #include "core/store/npy.hpp"
 #include "learn/evaluate/plan.hpp"
 
@@ -16,6 +17,7 @@ Start start_from_shard(const ForecastOptions& options, const ModelFile& model) {
     throw InputError("--previous and --set apply only to .npy fields; a shard has its own frames and physics");
   }
   const Shard shard(options.from);
+  require_frames(shard);
   if (model.network.kind == Kind::recurrent) model.encoding.check(shard.config(), shard.path());
   Start start{.config = shard.config(), .time = options.at.value_or(shard.times().back()), .shard = shard};
   for (const std::size_t frame : frames_up_to(shard, start.time, model.network.interval, model.network.input_frames)) {

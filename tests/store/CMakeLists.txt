@@ -3,6 +3,7 @@ phasecast_test(recorder_test RANKS 1 2 3 4 SOURCES recorder_test.cpp PRIVATE pha
 phasecast_test_program(output_bench SOURCES ../bench/output_bench.cpp PRIVATE phasecast::recorder phasecast::yaml)
 phasecast_test_program(synthetic_run SOURCES synthetic_run.cpp PRIVATE phasecast::recorder phasecast::yaml)
 phasecast_test_program(statistics SOURCES statistics.cpp PRIVATE phasecast::store)
+phasecast_pytest(test_commands.py)
 phasecast_pytest(test_import.py)
 phasecast_pytest(test_py_pde.py)
 phasecast_pytest(test_layout.py)

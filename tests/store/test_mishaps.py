@@ -104,3 +104,68 @@ def test_damage_anywhere_is_refused_or_harmless(record, phasecast, tmp_path):
     assert len(done.stderr.splitlines()) == 1
     rows = json.loads(phasecast("inspect", tmp_path / "damaged", "--all", "--json", code=2).stdout)["shards"]
     assert len({json.dumps({**row, "file": ""}) for row in rows}) == 1
+
+
+def replace(name, value=None, **options):
+    def edit(shard):
+        attributes = dict(shard[name].attrs)
+        del shard[name]
+        if value is not None or options:
+            shard.create_dataset(name, data=value, **options).attrs.update(attributes)
+
+    return edit
+
+
+def describe(name, value):
+    return lambda shard: shard["provenance"].attrs.create(name, value)
+
+
+# HDF5 parses a shard's bytes, so these are well-formed files with the wrong contents.
+EDITS = [
+    replace("t0_fields/c_B"),
+    replace("t0_fields/c_A", np.zeros((1, 6, 10, 12), "f4")),
+    replace("t0_fields/c_A", np.zeros((6, 12, 10), "f4")),
+    replace("t0_fields/c_A", np.zeros((1, 6, 12, 10), "S4")),
+    replace("t0_fields/c_A", np.zeros((1, 6, 12, 10), "i1")),
+    replace("t0_fields/c_A", h5py.Empty("f4")),
+    replace("dimensions/time", 0.0),
+    replace("dimensions/time", np.arange(6.0).reshape(2, 3)),
+    replace("dimensions/time", np.zeros(6, complex)),
+    replace("dimensions/time", shape=(10**13,), dtype="f8", chunks=(8,)),
+    replace("scalars/free_energy", np.zeros(6)),
+    replace("provenance/frame_checksums", np.zeros(5, "u8")),
+    lambda shard: shard["dimensions/time"].attrs.create("checksum", [1, 2]),
+    lambda shard: shard.move("provenance", "elsewhere"),
+    describe("format_version", "one"),
+    describe("format_version", [1, 1]),
+    describe("configuration", 3),
+    describe("configuration", ["{}", "{}"]),
+    describe("configuration", "[]"),
+    describe("configuration", '{"grid": {"size": [1e9, 1e9]}}'),
+    describe("origin", '"simulation"'),
+    describe("origin", '{"kind": "simulation", "deep": ' + "[" * 10**5 + "]" * 10**5 + "}"),
+]
+
+
+def test_a_well_formed_file_with_the_wrong_contents_is_refused(record, phasecast, tmp_path):
+    good = record(tmp_path / "run.h5").read_bytes()
+    (tmp_path / "edited").mkdir()
+    for number, edit in enumerate(EDITS):
+        (tmp_path / f"edited/{number}.h5").write_bytes(good)
+        with h5py.File(tmp_path / f"edited/{number}.h5", "r+") as shard:
+            edit(shard)
+    summary = json.loads(phasecast("inspect", tmp_path / "edited", "--all", "--json", code=2).stdout)
+    assert summary["shards"] == []
+    assert sum(" is damaged" in row["error"] for row in summary["unreadable"]) == len(EDITS)
+
+
+def test_a_checkpoint_is_no_trajectory(synthetic, phasecast, tmp_path):
+    synthetic(tmp_path / "run.h5", 4, *RUN, code=1, env=limited(0, 12 * FRAME_BYTES))
+    checkpoint = tmp_path / "run.h5.work/checkpoint"
+    for *command, out in (
+        ["forecast", "--model", "ternary", "--from", checkpoint, "--duration", 100, "forecast.h5"],
+        ["evaluate", "--model", "ternary", "--data", checkpoint, "scores"],
+        ["train", "--data", checkpoint, "model.safetensors"],
+        ["render", checkpoint, "pictures"],
+    ):
+        assert "has no frames" in phasecast(*command, "--out", tmp_path / out, code=2).stderr
