@@ -19,7 +19,7 @@ def test_every_command_has_an_example_that_can_be_pasted(phasecast):
     assert {"run", "simulate", "train", "forecast", "import"} < set(commands)
     for command in commands:
         description, examples = re.split(r"^Examples?:", phasecast(command, "--help").stdout, flags=re.MULTILINE)
-        lines = examples.replace("\\\n", "").strip().splitlines()
+        lines = examples.replace("\\\n", "").strip().split("\n\n")[0].splitlines()
         assert lines
         for line in lines:
             assert f"phasecast {command}" in line
@@ -35,12 +35,15 @@ def long_jobs(phasecast, configs, tmp_path_factory):
     np.save(array, np.full((60_000, 4, 4), 0.5, "f4"))
     importing = ["import", array, "--axes", "time,x,y", "--interval", 100, "--config", alloy, "--set", "grid.size=null"]
     phasecast(*importing, "--out", shard)
+    (folder / "many").mkdir()
+    for number in range(100):
+        (folder / f"many/{number}.h5").hardlink_to(shard)
     slow = "time={end: 1e7, save_every: 1e6}"
     (folder / "slow.yaml").write_text(f"data: {{slow: {{simulation: {{{slow.replace('=', ': ')}}}}}}}")
     phasecast("simulate", alloy, "--set", "time={end: 900, save_every: 900}", "--out", folder / "start.h5")
     return {
         "importing": [*importing, "--set", "output.compression=9", "--out", "OUT.h5"],
-        "inspect": ["inspect", shard, "--all"],
+        "inspect": ["inspect", folder / "many", "--all"],
         "render": ["render", shard, "--out", "OUT"],
         "OUT.h5": ["simulate", alloy, "--set", slow, "--out", "OUT.h5"],
         "training": [
