@@ -28,15 +28,17 @@ std::string from_utf16(const std::string& bytes, const std::filesystem::path& fi
   throw InputError(fmt::format("{}: starts as UTF-16, but is not that; save it as UTF-8", file.string()));
 }
 
+std::string replaced(std::string_view text, std::string_view from, char to) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size())) {
+    result.append(text.substr(0, at)) += to;
+  }
+  return result.append(text);
+}
+
 // Text pasted from a web page has no-break spaces, which look like YAML's spaces and are not.
 std::string with_plain_spaces(std::string_view text) {
-  constexpr std::string_view no_break = "\u00A0";
-  std::string plain;
-  for (std::size_t at = 0; (at = text.find(no_break)) != std::string_view::npos;) {
-    plain.append(text.substr(0, at)) += ' ';
-    text.remove_prefix(at + no_break.size());
-  }
-  return plain.append(text);
+  return replaced(replaced(replaced(text, "\u00A0", ' '), "\r\n", '\n'), "\r", '\n');
 }
 
 }  // namespace

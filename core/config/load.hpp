@@ -15,7 +15,8 @@ Setting parse_settings(const std::string& text, const std::string& source, const
 Setting apply_overrides(Setting settings, const std::vector<std::string>& assignments,
                         const std::filesystem::path& folder = ".", const std::string& option = "--set");
 
-/// The text of a file of settings, with plain spaces, and not in UTF-16. Refuses one too large to be that.
+/// The text of a file of settings, with plain spaces and line ends, and not in UTF-16. Refuses one too large to be
+/// that.
 std::string read_settings_text(const std::filesystem::path& file);
 
 /// Reads a YAML file and applies `assignments` to it.

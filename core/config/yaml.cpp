@@ -51,6 +51,8 @@ class Builder : public YAML::EventHandler {
 
   Setting result() const { return Setting(std::make_shared<const Node>(top_.value_or(Node{.origin = origin_}))); }
 
+  const YAML::Mark& last_text() const { return last_text_; }
+
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& cause) const {
     fail(node(Kind::absent, mark), cause);
   }
@@ -66,6 +68,7 @@ class Builder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
+    last_text_ = mark;
     if (!is_utf8(text)) fail(mark, "this text is not UTF-8; save the file in that encoding");
     Value value{.node = node(Kind::scalar, mark), .text_bytes = text.size()};
     value.node.text = text;
@@ -174,23 +177,44 @@ class Builder : public YAML::EventHandler {
   std::shared_ptr<const Setting::Origin> origin_;
   bool from_file_;
   int document_start_ = -1;
+  YAML::Mark last_text_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Value> anchors_;
   std::optional<Node> top_;
 };
+
+// yaml-cpp stumbles some way after a tab, and its messages mean little without the line.
+[[noreturn]] void refuse_syntax(const std::string& text, const YAML::Exception& error, const Builder& builder) {
+  if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
+    builder.fail(builder.last_text(), "not valid YAML: a quotation mark here or just below is never closed");
+  }
+  constexpr std::size_t longest_quote = 100;
+  std::istringstream lines(text);
+  std::string line;
+  for (YAML::Mark mark; mark.line <= error.mark.line && std::getline(lines, line); ++mark.line) {
+    const std::size_t word = line.find_first_not_of(" \t");
+    if (word != std::string::npos && line[word] != '#' && line.find('\t') < word) {
+      builder.fail(mark, "not valid YAML: indent with spaces, not tabs");
+    }
+  }
+  const bool colon = error.msg == YAML::ErrorMsg::MAP_VALUE;
+  builder.fail(error.mark, fmt::format("not valid YAML: {}{}{}{}", error.msg,
+                                       colon ? " (check the indentation, and quote text that holds ': ')" : "",
+                                       line.empty() ? "" : ", at: ", line.substr(0, longest_quote)));
+}
 
 }  // namespace
 
 Setting parse_yaml(const std::string& text, Setting::Origin origin, YamlSource source) {
   Builder builder(std::move(origin), source);
   try {
-    std::istringstream stream(text);
+    // yaml-cpp lets a last line end close an open quotation, which then swallows the rest of the file. A comment does
+    // not.
+    std::istringstream stream(text + (text.ends_with('\n') ? "#" : "\n#"));
     for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) {
     }
   } catch (const YAML::Exception& error) {
-    const bool tabs = text.find('\t') != std::string::npos;
-    builder.fail(error.mark,
-                 fmt::format("not valid YAML: {}{}", error.msg, tabs ? " (indent with spaces, not tabs)" : ""));
+    refuse_syntax(text, error, builder);
   }
   return builder.result();
 }
