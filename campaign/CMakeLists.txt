@@ -15,9 +15,11 @@ phasecast_library(plan
     plan/forecasts.cpp
     plan/forms.cpp
     plan/jobs.cpp
+    plan/links.cpp
     plan/models.cpp
     plan/samples.cpp
     plan/source.cpp
+    plan/stored_data.cpp
     plan/study.cpp
     plan/sweep.cpp
     plan/tag.cpp
@@ -75,8 +77,10 @@ phasecast_library(report
   PRIVATE pantor::inja)
 target_compile_definitions(phasecast_report PRIVATE PHASECAST_GNUPLOT="${PHASECAST_GNUPLOT}" PHASECAST_VERSION="${PROJECT_VERSION}")
 
+configure_file(../configs/starter.yaml ${PROJECT_BINARY_DIR}/share/phasecast/configs/starter.yaml COPYONLY)
+
 phasecast_program(phasecast-campaign
-  SOURCES commands.cpp main.cpp
+  SOURCES commands.cpp main.cpp starter.cpp
   PRIVATE phasecast::report phasecast::slurm phasecast::tools CLI11::CLI11)
 target_compile_definitions(phasecast-campaign PRIVATE PHASECAST_VERSION="${PROJECT_VERSION}")
 

@@ -119,14 +119,14 @@ void run(const Options& options) {
   hold_signals();
   fmt::print(stderr, "{}\n", describe_plan(campaign, finished));
   warn(campaign);
-  folder.link_data_sets(campaign);
+  folder.link_products(campaign);
   Allocation allocation = options.allocation;
   if (allocation.cores == 0) allocation.cores = allowed_cores();
   Outcome outcome{.lost_inputs = true};
   for (int round = 0; round < most_rounds && outcome.lost_inputs && !outcome.stopped; ++round) {
     outcome = execute_tasks(campaign.tasks, folder.root(), campaign.tasks.finished(folder.root()), allocation);
   }
-  folder.link_data_sets(campaign);
+  folder.link_products(campaign);
   if (outcome.stopped) throw Error("stopped; the same command resumes the campaign", ExitCode::stopped);
   require_finished(write_products(planned, folder));
 }
@@ -143,7 +143,7 @@ void submit(const Options& options) {
   warn(campaign);
   const CampaignFolder folder(options.out, 30s);
   if (slurm::submit(planned.source, campaign.tasks, folder, site, options.dry_run) || options.dry_run) return;
-  folder.link_data_sets(campaign);
+  folder.link_products(campaign);
   write_products(planned, folder);
 }
 
@@ -190,15 +190,15 @@ void job(const Options& options) {
   const Planned planned(restore_source(running.submission().source()));
   if (!running.reports()) return running.run(planned.campaign.tasks, options.allocation);
   const CampaignFolder folder(running.submission().root, 10min);
-  folder.link_data_sets(planned.campaign);
+  folder.link_products(planned.campaign);
   const std::vector<Status> statuses = write_products(planned, folder);
   slurm::RunningJob::close();
   require_finished(statuses);
 }
 
-void summarise(const std::filesystem::path& job, const std::filesystem::path& out) {
+void summarise(const Setting& job, const std::filesystem::path& out) {
   std::vector<std::filesystem::path> shards;
-  for (const Setting& shard : load_settings(job)["shards"].items()) shards.push_back(shard.path());
+  for (const Setting& shard : job["shards"].items()) shards.push_back(shard.path());
   write_statistics(shards, out);
 }
 

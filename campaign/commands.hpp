@@ -41,6 +41,6 @@ void job(const Options& options);
 void report(const Options& options);
 
 /// Runs one task of the stage `summarise`.
-void summarise(const std::filesystem::path& job, const std::filesystem::path& out);
+void summarise(const Setting& job, const std::filesystem::path& out);
 
 }  // namespace phasecast::campaign

@@ -1,8 +1,12 @@
 #include <CLI/CLI.hpp>
+#include <iostream>
 
 #include "campaign/commands.hpp"
+#include "campaign/plan/stored_data.hpp"
+#include "campaign/starter.hpp"
 #include "campaign/tools/commands.hpp"
 #include "campaign/workers.hpp"
+#include "core/config/load.hpp"
 #include "core/error.hpp"
 
 namespace phasecast {
@@ -71,11 +75,31 @@ void add_campaign_commands(CLI::App& app, campaign::Options& options) {
   add_cluster_commands(app, options);
   add_campaign_command(app, "report", "Write a campaign's tables and report from what is finished", options,
                        campaign::report);
+}
 
-  CLI::App& summarise = *app.add_subcommand("summarise")->group("");  // Only a campaign's tasks call it.
-  summarise.add_option("job", options.file)->required();
-  summarise.add_option("--out", options.out)->required();
-  summarise.callback([&options] { campaign::summarise(options.file, options.out); });
+/// Only a campaign's tasks call these.
+void add_task_commands(CLI::App& app, campaign::Options& options) {
+  const auto add = [&](const char* name, void (*action)(const Setting&, const std::filesystem::path&)) {
+    CLI::App& command = *app.add_subcommand(name)->group("");
+    command.add_option("job", options.file)->required();
+    command.add_option("--out", options.out)->required();
+    command.callback([&options, action] { action(load_settings(options.file), options.out); });
+  };
+  add("summarise", campaign::summarise);
+  add("copy-shard", campaign::copy_shard);
+}
+
+void add_starting_commands(CLI::App& app) {
+  const auto file = std::make_shared<std::string>("campaign.yaml"), kind = std::make_shared<std::string>("campaign");
+  CLI::App& init = *app.add_subcommand("init", "Write a commented campaign to start from, and its schema for editors");
+  init.add_option("file", *file, "The campaign to write")->capture_default_str();
+  init.footer("Example: phasecast init study.yaml");
+  init.callback([file] { campaign::write_starter(*file); });
+
+  CLI::App& schema = *app.add_subcommand("schema", "Print the JSON Schema of a kind of settings file");
+  schema.add_option("kind", *kind, "Of the file")->check(CLI::IsMember(campaign::file_kinds()))->capture_default_str();
+  schema.footer("Example: phasecast schema simulation > simulation.schema.json");
+  schema.callback([kind] { std::cout << campaign::schema_of(*kind); });
 }
 
 int dispatch(int argc, char** argv) {
@@ -83,7 +107,9 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", PHASECAST_VERSION);
   app.require_subcommand(1);
   campaign::Options options;
+  add_starting_commands(app);
   add_campaign_commands(app, options);
+  add_task_commands(app, options);
   // The driver never sends these here; they are listed for --help.
   for (const WorkerCommand& command : worker_commands) app.add_subcommand(command.name, command.summary);
   add_tool_commands(app);

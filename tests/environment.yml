@@ -8,6 +8,7 @@ dependencies:
   - numpy=2.5
   - h5py=3.16
   - pyyaml=6
+  - jsonschema=4
   - pytest=9.1
   - pytorch=2.14=cpu_mkl*
   - safetensors

@@ -34,7 +34,8 @@ struct StageTotal {
 }  // namespace
 
 Campaign::Campaign(const Setting& settings) {
-  check(settings, campaign_form());
+  static const Form form = campaign_form();
+  check(settings, form);
   title = settings["title"].text_or("PhaseCast campaign");
   text = settings["text"].text_or("");
   data = plan_data_sets(settings["data"], tasks);

@@ -4,13 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
-#include <set>
-#include <span>
 
 #include "campaign/plan/jobs.hpp"
-#include "core/digest.hpp"
+#include "campaign/plan/links.hpp"
+#include "campaign/plan/stored_data.hpp"
 #include "core/error.hpp"
 #include "core/store/npy.hpp"
 #include "core/store/shard.hpp"
@@ -18,8 +16,6 @@
 
 namespace phasecast::campaign {
 namespace {
-
-namespace fs = std::filesystem;
 
 using Seeds = std::array<std::vector<std::int64_t>, split_names.size()>;
 
@@ -101,21 +97,6 @@ std::vector<std::string> sources_of(const InitialConfig& initial, const std::str
   return sources;
 }
 
-/// Keeps every trajectory of the campaign, in whichever data set, within one split.
-class SplitGuard {
- public:
-  void claim(const Setting& entry, const std::string& source, Split split) {
-    const auto [first_split, owner] = owners_.emplace(source, std::pair(split, entry.key())).first->second;
-    if (first_split == split) return;
-    entry["split"].fail(fmt::format("{} would be in both {} (of {}) and {}", source,
-                                    split_names[static_cast<int>(first_split)], owner,
-                                    split_names[static_cast<int>(split)]));
-  }
-
- private:
-  std::map<std::string, std::pair<Split, std::string>> owners_;
-};
-
 void add_trajectories(Point& point, const Setting& entry, const Seeds& seeds, SplitGuard& guard, TaskGraph& tasks) {
   SimulationConfig config = point.config;
   if (!config.initial.file.empty() && !config.initial.at)
@@ -128,7 +109,7 @@ void add_trajectories(Point& point, const Setting& entry, const Seeds& seeds, Sp
                                             start_digest, point.resources);
       point.trajectories.push_back({static_cast<Split>(split), seed, task});
       for (const std::string& source : sources_of(config.initial, start_digest))
-        guard.claim(entry, source, static_cast<Split>(split));
+        guard.claim(entry["split"], source, static_cast<Split>(split));
     }
   }
   if (config.initial.noise == 0 && point.trajectories.size() > 1) {
@@ -144,74 +125,15 @@ void refuse_twins(const std::vector<Point>& points, const Setting& sweep) {
   }
 }
 
-/// What shards must share to lie in one of The Well's folders.
-std::vector<std::string> layout(const SimulationConfig& config) {
-  const Grid& grid = config.grid;
-  std::string walls, parameters;
-  for (const Parameter& parameter : config.model.parameters()) parameters += parameter.key;
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    if (grid.boundary[axis] == Boundary::no_flux) walls += "xyz"[axis];
-  }
-  return {fmt::to_string(fmt::join(std::span(grid.size).first(grid.dimensions), "x")),
-          std::string(config.model.kind()),
-          "model" + digest(parameters).substr(0, 4),
-          fmt::format("every{}", config.schedule.save_every),
-          fmt::format("spacing{}", grid.spacing),
-          walls.empty() ? "periodic" : "walls_" + walls};
-}
-
-/// Each point's folder: named after its size, and whatever else of the layout varies.
-std::vector<fs::path> well_folders(const std::vector<Point>& points) {
-  std::vector<std::vector<std::string>> layouts;
-  std::set<std::size_t> varying;
-  for (const Point& point : points) {
-    layouts.push_back(layout(point.config));
-    for (std::size_t part = 1; part < layouts.back().size(); ++part) {
-      if (layouts.back()[part] != layouts.front()[part]) varying.insert(part);
-    }
-  }
-  std::vector<fs::path> folders;
-  for (const auto& parts : layouts) {
-    folders.push_back(fs::path("data") / points.front().name / parts[0]);
-    for (const std::size_t part : varying) folders.back() += "-" + parts[part];
-  }
-  return folders;
-}
-
-std::string shard_name(const Point& point, const Trajectory& trajectory, const Task& task) {
-  constexpr std::size_t longest = 80;
-  std::string name;
-  for (const Choice& choice : point.choices) {
-    if (choice.key == "grid.size") continue;
-    std::ranges::copy_if(choice.label, std::back_inserter(name), [&](unsigned char letter) {
-      return name.size() < longest && (std::isalnum(letter) != 0 || (letter == '.' && !name.empty()));
-    });
-    name += '-';
-  }
-  return fmt::format("{}seed{}-{}.h5", name, trajectory.seed, task.id);
-}
-
-void add_well_files(const std::vector<Point>& points, std::map<fs::path, TaskIndex>& files, TaskGraph& tasks) {
-  const std::vector<fs::path> folders = well_folders(points);
-  std::map<fs::path, std::vector<TaskIndex>> train_of_folder;
-  std::map<int, std::vector<TaskIndex>> train_of_kind;
-  std::map<fs::path, int> kind_of_folder;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const int kind = kind_of_folder[folders[i]] = points[i].config.model.fields();
-    for (const Trajectory& trajectory : points[i].trajectories) {
-      const std::string name = shard_name(points[i], trajectory, tasks[trajectory.task]);
-      files[folders[i] / "data" / split_names[static_cast<int>(trajectory.split)] / name] = trajectory.task;
-      if (trajectory.split != Split::train) continue;
-      train_of_folder[folders[i]].push_back(trajectory.task);
-      train_of_kind[kind].push_back(trajectory.task);
-    }
-  }
-  // A grid that is held out has no training shards, and takes the statistics of the other grids'.
-  for (const auto& [folder, kind] : kind_of_folder) {
-    const std::vector<TaskIndex>& train =
-        train_of_folder.contains(folder) ? train_of_folder[folder] : train_of_kind[kind];
-    if (!train.empty()) files[folder / "stats.yaml"] = add_summary(tasks, folder.lexically_relative("data"), train);
-  }
+std::vector<Point> plan_simulations(const std::string& name, const Setting& entry, SplitGuard& guard,
+                                    TaskGraph& tasks) {
+  const Seeds seeds = read_seeds(entry["split"]), held_out = held_out_seeds(seeds);
+  std::vector<Point> points = read_points(name, entry);
+  check_task_count(entry, static_cast<double>(points.size() * (seeds[0].size() + seeds[1].size() + seeds[2].size())));
+  hold_out(points, entry["hold_out"]);
+  for (Point& point : points) add_trajectories(point, entry, point.held_out ? held_out : seeds, guard, tasks);
+  refuse_twins(points, entry["sweep"]);
+  return points;
 }
 
 }  // namespace
@@ -226,12 +148,8 @@ DataSets plan_data_sets(const Setting& section, TaskGraph& tasks) {
   DataSets data;
   SplitGuard guard;
   for (const auto& [name, entry] : named_entries(section)) {
-    const Seeds seeds = read_seeds(entry["split"]), held_out = held_out_seeds(seeds);
-    std::vector<Point> points = read_points(name, entry);
-    check_task_count(entry, static_cast<double>(points.size() * (seeds[0].size() + seeds[1].size() + seeds[2].size())));
-    hold_out(points, entry["hold_out"]);
-    for (Point& point : points) add_trajectories(point, entry, point.held_out ? held_out : seeds, guard, tasks);
-    refuse_twins(points, entry["sweep"]);
+    std::vector<Point> points = entry["folder"].present() ? plan_stored_data(name, entry, guard, tasks)
+                                                          : plan_simulations(name, entry, guard, tasks);
     add_well_files(points, data.well_files, tasks);
     std::ranges::move(points, std::back_inserter(data.points));
   }

@@ -9,11 +9,11 @@
 #include "campaign/plan/task.hpp"
 #include "core/config/simulation.hpp"
 #include "core/physics/stability.hpp"
+#include "core/store/data_set.hpp"
 
 namespace phasecast::campaign {
 
 enum class Split { train, valid, test };
-inline constexpr std::array<std::string_view, 3> split_names{"train", "valid", "test"};
 
 struct Trajectory {
   Split split = Split::train;
@@ -27,18 +27,20 @@ struct Point : Tag {
   std::string
       origin;  ///< Identifies its physics, grid and start: with a seed, a trajectory, whichever times are stored.
   std::optional<Stability> stability;
-  Resources resources;
+  Resources resources{};
   bool held_out = false;
-  std::vector<Trajectory> trajectories;
+  bool is_stored = false;  ///< Whether its shards exist already, outside the campaign.
+  std::vector<Trajectory> trajectories{};
 
   std::vector<Trajectory> in(Split split) const;
 };
 
+/// Paths from the campaign's folder, and the task whose product each one is.
+using Links = std::map<std::filesystem::path, TaskIndex>;
+
 struct DataSets {
   std::vector<Point> points;
-
-  /// The files of The Well's folders, from the campaign's folder, and the task whose product each one is.
-  std::map<std::filesystem::path, TaskIndex> well_files;
+  Links well_files;
 };
 
 /// Reads the section `data`, and adds its simulations and statistics to `tasks`.

@@ -49,6 +49,7 @@ Form data_set_form() {
                           {"test", seeds(), "A count of trajectories, or their seeds"}});
   return map(joined({{{"simulation", section("simulation", either({simulation_form(), text()})),
                        "A simulation's settings, or the path of its file"},
+                      {"folder", text(), "In place of all other keys: a data set that exists, such as an imported one"},
                       {"sweep", sweep_form(simulation_form()), "Dotted keys of the simulation, each with its values"},
                       {"split", split, "Each point's trajectories"},
                       {"hold_out", one_or_many(filter()), "The points that get test trajectories only"},

@@ -96,6 +96,17 @@ TaskIndex add_continuation(TaskGraph& tasks, std::string label, SimulationConfig
   return tasks.add(std::move(task));
 }
 
+TaskIndex add_shard_copy(TaskGraph& tasks, std::string label, const std::filesystem::path& file,
+                         const std::string& values_digest) {
+  const auto bytes = static_cast<double>(std::filesystem::file_size(file));
+  return tasks.add({.stage = Stage::simulate,
+                    .label = std::move(label),
+                    .job = Json{{"file", file.string()}, {"digest", values_digest}}.dump(),
+                    .core_seconds = solver_start_seconds + seconds_per_summarised_byte * bytes,
+                    .bytes = bytes,
+                    .copies = true});
+}
+
 TaskIndex add_summary(TaskGraph& tasks, std::string label, const std::vector<TaskIndex>& shards) {
   double bytes = 0;
   for (const TaskIndex shard : shards) bytes += tasks[shard].bytes;

@@ -24,6 +24,10 @@ TaskIndex add_simulation(TaskGraph& tasks, std::string label, const SimulationCo
 TaskIndex add_continuation(TaskGraph& tasks, std::string label, SimulationConfig config, TaskIndex source,
                            Resources resources);
 
+/// Takes the place of simulating for a shard that exists.
+TaskIndex add_shard_copy(TaskGraph& tasks, std::string label, const std::filesystem::path& file,
+                         const std::string& values_digest);
+
 /// The Well's stats.yaml, from these simulations.
 TaskIndex add_summary(TaskGraph& tasks, std::string label, const std::vector<TaskIndex>& shards);
 

@@ -111,7 +111,7 @@ TrainedModel plan_model(Tag tag, const Setting& settings, const std::vector<Poin
   model.points = select(points, settings["data"]);
   model.data_label = label_data(model.points);
   model.fields = model.points.front()->config.model.fields();
-  model.is_adopted = parent != nullptr && parent->is_adopted;
+  model.is_adopted = (parent != nullptr && parent->is_adopted) || std::ranges::any_of(model.points, &Point::is_stored);
   for (Choice& choice : model.choices) {
     if (choice.key == "data") choice.label = model.data_label;
     if (choice.key == "start_from" && parent != nullptr) choice.label = "from " + parent->description();

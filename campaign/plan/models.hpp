@@ -23,7 +23,7 @@ struct TrainedModel : Tag {
   std::vector<Replica> replicas;
   int fields = 1;
   bool is_copied = false;            ///< From files. It may have no points.
-  bool is_adopted = false;           ///< Whether it, or a model that it started from, is copied.
+  bool is_adopted = false;           ///< Whether it, its data or a model that it started from is copied.
   std::optional<double> core_hours;  ///< Of its data and training, as stated.
 
   /// For each origin and seed that it or a model it started from has trained on, when the training times end.

@@ -111,8 +111,7 @@ std::vector<std::vector<Choice>> choices_of(const Axis& axis) {
     std::string text;
     rows.emplace_back();
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const std::string& key = axis.keys[i].first;
-      rows.back().push_back({key, canonical(values[i]), label_of(key, values[i])});
+      rows.back().push_back(choice_of(axis.keys[i].first, values[i]));
       text += rows.back().back().value + '\n';
     }
     if (!seen.insert(text).second) values.front().fail("repeats an earlier value");
@@ -150,6 +149,8 @@ std::vector<Variant> without_excluded(std::vector<Variant> variants, const Setti
 }
 
 }  // namespace
+
+Choice choice_of(const std::string& key, const Setting& value) { return {key, canonical(value), label_of(key, value)}; }
 
 std::vector<Variant> expand(const Setting& base, const Setting& sweep) {
   const std::vector<Axis> axes = read_axes(sweep);

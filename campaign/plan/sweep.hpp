@@ -17,6 +17,8 @@ struct Choice {
   bool operator==(const Choice&) const = default;
 };
 
+Choice choice_of(const std::string& key, const Setting& value);
+
 struct Variant {
   Setting settings;
   std::vector<Choice> choices;

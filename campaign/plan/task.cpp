@@ -30,7 +30,7 @@ fs::path Task::product() const { return folder() / products[static_cast<int>(sta
 
 std::vector<std::string> Task::arguments(const fs::path& root) const {
   const fs::path out = stage == Stage::evaluate ? product().parent_path() : product();
-  return {std::string(stage_name()), root / job_file(), "--out", root / out};
+  return {copies ? "copy-shard" : std::string(stage_name()), root / job_file(), "--out", root / out};
 }
 
 std::string reference(const fs::path& file) { return ".." / file.lexically_relative("tasks"); }

@@ -50,7 +50,8 @@ struct Task {
   Resources resources{};
   double core_seconds = 0;  ///< A rough estimate, as is `bytes`.
   double bytes = 0;
-  std::string id{};  ///< Given by the graph.
+  bool copies = false;  ///< A simulation whose shard exists elsewhere.
+  std::string id{};     ///< Given by the graph.
 
   std::string_view stage_name() const { return stage_names[static_cast<int>(stage)]; }
   std::string description() const { return std::string(stage_name()) + " " + label; }

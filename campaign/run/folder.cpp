@@ -5,6 +5,7 @@
 #include <ranges>
 #include <thread>
 
+#include "campaign/plan/links.hpp"
 #include "core/stopwatch.hpp"
 
 namespace phasecast::campaign {
@@ -18,7 +19,8 @@ constexpr const char* locked_name = "campaign";
 fs::path checked_root(const fs::path& root) {
   make_folder(root);
   if (!fs::exists(root / marker)) {
-    for (const char* name : {"tasks", "data", "figures", "results.csv", "claims.csv", "tasks.csv", "report.html"}) {
+    for (const char* name :
+         {"tasks", "data", "trained", "figures", "results.csv", "claims.csv", "tasks.csv", "report.html"}) {
       if (!fs::exists(root / name)) continue;
       throw InputError(
           fmt::format("{} is not a campaign's folder, and its '{}' would be overwritten", root.string(), name));
@@ -38,6 +40,34 @@ void withdraw(const fs::path& root, const fs::path& file) {
   fs::rename(root / file, retired);
 }
 
+void link(const fs::path& root, const char* folder, const Links& wanted, const TaskGraph& tasks) {
+  const auto product = [&](TaskIndex task) { return root / tasks[task].product(); };
+  if (wanted.empty() && !fs::exists(root / folder)) return;
+  make_folder(root / folder);
+  const std::vector<fs::path> present{fs::recursive_directory_iterator(root / folder), {}};
+  for (const fs::path& path : std::views::reverse(present)) {  // A folder's contents come before it.
+    const fs::path file = path.lexically_relative(root);
+    if (fs::is_directory(path)) {
+      if (fs::is_empty(path)) fs::remove(path);
+    } else if (path.extension() == ".h5" || path.extension() == ".safetensors" || path.filename() == "stats.yaml") {
+      const auto entry = wanted.find(file);
+      const bool made = entry != wanted.end() && fs::exists(product(entry->second));
+      if (made && fs::exists(path) && fs::equivalent(path, product(entry->second))) continue;
+      // A shard's name holds its identity, so this is a copy of the product, such as `cp -r` makes of a link.
+      if (made && path.extension() == ".h5") {
+        fs::remove(path);
+      } else {
+        withdraw(root, file);
+      }
+    }
+  }
+  for (const auto& [file, task] : wanted) {
+    if (fs::exists(root / file) || !fs::exists(product(task))) continue;
+    make_folder((root / file).parent_path());
+    fs::create_hard_link(product(task), root / file);
+  }
+}
+
 }  // namespace
 
 CampaignFolder::CampaignFolder(const fs::path& root, std::chrono::seconds patience) : root_(checked_root(root)) {
@@ -54,32 +84,9 @@ CampaignFolder::CampaignFolder(const fs::path& root, std::chrono::seconds patien
 
 std::optional<std::string> CampaignFolder::holder(const fs::path& root) { return TaskLock::holder(root / locked_name); }
 
-void CampaignFolder::link_data_sets(const Campaign& campaign) const {
-  const std::map<fs::path, TaskIndex>& wanted = campaign.data.well_files;
-  const auto product = [&](TaskIndex task) { return root_ / campaign.tasks[task].product(); };
-  make_folder(root_ / "data");
-  const std::vector<fs::path> present{fs::recursive_directory_iterator(root_ / "data"), {}};
-  for (const fs::path& path : std::views::reverse(present)) {  // A folder's contents come before it.
-    const fs::path file = path.lexically_relative(root_);
-    if (fs::is_directory(path)) {
-      if (fs::is_empty(path)) fs::remove(path);
-    } else if (path.extension() == ".h5" || path.filename() == "stats.yaml") {
-      const auto entry = wanted.find(file);
-      const bool made = entry != wanted.end() && fs::exists(product(entry->second));
-      if (made && fs::exists(path) && fs::equivalent(path, product(entry->second))) continue;
-      // A shard's name holds its identity, so this is a copy of the product, such as `cp -r` makes of a link.
-      if (made && path.extension() == ".h5") {
-        fs::remove(path);
-      } else {
-        withdraw(root_, file);
-      }
-    }
-  }
-  for (const auto& [file, task] : wanted) {
-    if (fs::exists(root_ / file) || !fs::exists(product(task))) continue;
-    make_folder((root_ / file).parent_path());
-    fs::create_hard_link(product(task), root_ / file);
-  }
+void CampaignFolder::link_products(const Campaign& campaign) const {
+  link(root_, "data", campaign.data.well_files, campaign.tasks);
+  link(root_, "trained", name_models(campaign.models, campaign.tasks), campaign.tasks);
 }
 
 }  // namespace phasecast::campaign

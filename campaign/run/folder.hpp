@@ -24,9 +24,9 @@ class CampaignFolder {
 
   const std::filesystem::path& root() const { return root_; }
 
-  /// Makes The Well's folders under data/ hold the plan's finished shards and statistics, as hard links, and
+  /// Makes data/ and trained/ hold the plan's finished shards, statistics and models, as hard links, and
   /// no others. A file there that is the last copy of its contents moves to retired/.
-  void link_data_sets(const Campaign& campaign) const;
+  void link_products(const Campaign& campaign) const;
 
  private:
   std::filesystem::path root_;

@@ -98,7 +98,8 @@ void check_simulations(const Campaign& campaign, const std::vector<bool>& finish
   std::vector<const Task*> doubtful;
   for (const Point& point : campaign.data.points) {
     const TaskIndex task = point.trajectories.front().task;
-    if (!finished[task] && needs_the_solvers_check(point, thoroughness)) doubtful.push_back(&campaign.tasks[task]);
+    if (!finished[task] && !point.is_stored && needs_the_solvers_check(point, thoroughness))
+      doubtful.push_back(&campaign.tasks[task]);
   }
   const bool all = thoroughness == Thoroughness::all;
   for (const std::size_t index : spread(doubtful.size(), all ? doubtful.size() : sampled_points)) {

@@ -58,3 +58,26 @@ phasecast_fuzz_target(records
     campaign/slurm/ledger.cpp
     campaign/slurm/status.cpp
   PRIVATE phasecast::results phasecast::slurm)
+
+find_package(yaml-cpp REQUIRED)
+phasecast_fuzz_target(settings
+  READERS
+    campaign/plan/claims.cpp
+    campaign/plan/data_sets.cpp
+    campaign/plan/forecasts.cpp
+    campaign/plan/models.cpp
+    campaign/plan/samples.cpp
+    campaign/plan/study.cpp
+    campaign/plan/sweep.cpp
+    campaign/plan/tag.cpp
+    campaign/slurm/site.cpp
+    core/config/form.cpp
+    core/config/load.cpp
+    core/config/schedule.cpp
+    core/config/setting.cpp
+    core/config/simulation.cpp
+    core/config/yaml.cpp
+    core/physics/model.cpp
+    learn/evaluate/settings.cpp
+    learn/settings.cpp
+  PRIVATE phasecast::slurm yaml-cpp::yaml-cpp)
