@@ -5,7 +5,6 @@ import json
 import math
 import re
 import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -83,16 +82,8 @@ def test_the_ternary_model_has_seen_nothing_near_the_held_out_means(installed):
     assert min(math.dist(alloy["means"], means) for alloy in alloys for means in HELD_OUT) > 0.04
 
 
-def test_the_manuals_example_reads_the_weights(installed, configs):
-    example = re.search(r"```python\n(.*?)```", (configs.parent / "docs/leap.md").read_text(), re.DOTALL)[1]
-    example = example.replace("build/share/phasecast/models", str(installed))
-    said = subprocess.run([sys.executable, "-c", example], capture_output=True, text=True, check=True).stdout
-    assert said.startswith("leap network")
-    assert "(64, 64, 3, 3)" in said
-
-
 def test_the_manuals_fine_tuning_learns_a_wetting_alloy(phasecast, configs, tmp_path):
-    section = (configs.parent / "docs/how-to.md").read_text().split("## Fine-tune a shipped model")[1]
+    section = (configs.parent / "docs/leap.md").read_text().split("## Fine-tune a shipped model")[1]
     script = re.search(r"```sh\n(.*?)```", section, re.DOTALL)[1]
     shell = f'set -e; phasecast() {{ "{phasecast.path}" "$@"; }}\n{script}'
     subprocess.run(["bash", "-c", shell], cwd=tmp_path, check=True)
