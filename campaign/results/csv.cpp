@@ -70,7 +70,8 @@ double CsvFile::number(std::string_view column, std::string_view part) const {
 
 std::size_t CsvFile::index(std::string_view column, std::size_t count) const {
   const double value = number(column);
-  if (!(value >= 0 && value < static_cast<double>(count) && value == std::floor(value))) {
+  const bool fits = value >= 0 && value < static_cast<double>(count) && value == std::floor(value);
+  if (!fits) {
     fail(fmt::format("has {} under '{}'; expected a whole number below {}", value, column, count));
   }
   return static_cast<std::size_t>(value);

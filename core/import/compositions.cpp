@@ -38,8 +38,8 @@ std::optional<std::string> find_fault(const SimulationConfig& config, const Resc
     const float* own = &values[field * cells];
     const auto cell = first_invalid(cells, [=](Index i) { return std::abs(own[i] - 0.5F) <= 0.5F + slack; });
     if (!cell) continue;
-    const std::string found = fmt::format("{} is {:.6g} in {}", "ABC"[field],
-                                          rescaling.low + rescaling.span * own[*cell], place_of(*cell, config.grid));
+    std::string found = fmt::format("{} is {:.6g} in {}", "ABC"[field], rescaling.low + rescaling.span * own[*cell],
+                                    place_of(*cell, config.grid));
     if (!std::isfinite(own[*cell])) return found;
     return fmt::format("{}, but must lie {} {} to {}. Check {}the type and the byte order", found,
                        wells ? "about" : "from", rescaling.low, rescaling.low + rescaling.span,

@@ -97,7 +97,7 @@ class Hdf5Array final : public ArrayFile {
         file_(file),
         path_(path) {
     const DataTypeClass type = file.getDataSet(path).getDataType().getClass();
-    if (type != DataTypeClass::Float && !(integers && type == DataTypeClass::Integer)) {
+    if (type != DataTypeClass::Float && (!integers || type != DataTypeClass::Integer)) {
       fail("must hold floating-point numbers");
     }
   }

@@ -88,8 +88,7 @@ std::optional<Schedule> even_steps(const std::vector<double>& times) {
       return std::abs(time - (first + count++ * step)) <= std::min(share_of_time * time, share_of_step * step);
     };
     if (!std::ranges::all_of(times, fits)) continue;
-    const Schedule even{
-        .start = first, .end = first + steps * step, .save_from = first, .save_every = step, .save_at = {}};
+    Schedule even{.start = first, .end = first + steps * step, .save_from = first, .save_every = step, .save_at = {}};
     if (std::isfinite(even.end) && earlier(first + (steps - 1) * step, even.end)) return even;
   }
   return std::nullopt;

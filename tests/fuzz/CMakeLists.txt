@@ -12,7 +12,7 @@ function(phasecast_fuzz_target name)
   phasecast_test_program(replay_${name} SOURCES ${name}.cpp PRIVATE phasecast::fuzz_replay ${arg_PRIVATE})
   file(GLOB found CONFIGURE_DEPENDS found/${name}-*)
   add_test(NAME replay_${name} COMMAND replay_${name} ${found})
-  set_tests_properties(replay_${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${test_environment}")
+  set_tests_properties(replay_${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${test_environment};TMPDIR=/dev/shm")
 
   list(TRANSFORM arg_READERS PREPEND ${PROJECT_SOURCE_DIR}/)
   phasecast_program(fuzz_${name} SOURCES ${name}.cpp ${arg_READERS} PRIVATE phasecast::fuzz_entry ${arg_PRIVATE})

@@ -32,10 +32,11 @@ std::string small_leap_model(const std::string& name, const std::vector<std::str
   model.physics = model.validity.physics = Json::array({model.physics.front()});
   model.validity.alloys.resize(2);
   model.weights.clear();
-  UNet<int>(model.network, model.encoding.fields, [&](const std::string& key, const std::vector<Index>& shape, double) {
+  const auto declare = [&](const std::string& key, const std::vector<Index>& shape, double /*fan_in*/) {
     model.weights[key] = {shape, std::vector<float>(std::reduce(shape.begin(), shape.end(), 1L, std::multiplies()))};
     return 0;
-  });
+  };
+  const UNet<int> layers(model.network, model.encoding.fields, declare);
   write_model(scratch() / "seed", model);
   return header_of(read_file(scratch() / "seed"));
 }

@@ -39,6 +39,12 @@ claims:
   - {says: It learns, study: learning, over: peak, below: 1}
 )";
 
+constexpr std::string_view losses =
+    "epoch,updates,train_loss,valid_loss,persistence_loss,linear_loss,seconds,valid_persistence_loss,valid_linear_"
+    "loss\n"
+    "1,4,0.5,0.6,0.7,,1.000,0.8,\n"
+    "2,8,0.25,,0.7,0.1,2.000,,\n";
+
 struct Folder {
   Folder() {
     setenv("PATH", "/nonexistent", 1);  // So that no SLURM is asked.
@@ -101,9 +107,7 @@ std::vector<std::string> seeds() {
   };
   return {written("record") + written("shares") + "@@ simulate.0\nkilled\n@@ report.0\n@@ simulate.1\n" +
               std::string(slurm::closing_line),
-          written("source"),
-          "@@ losses\nepoch,updates,train_loss,valid_loss,persistence_loss,linear_loss,seconds,valid_persistence_loss,"
-          "valid_linear_loss\n1,4,0.5,0.6,0.7,,1.000,0.8,\n2,8,0.25,,0.7,0.1,2.000,,\n",
+          written("source"), "@@ losses\n" + std::string(losses),
           "@@ rollout\n" + scores({"model", "persistence", "truth"}),
           "@@ speed\n" + scores({"model 10", "solver 0.001"})};
 }
