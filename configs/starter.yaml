@@ -11,7 +11,7 @@ data:
         free_energy: regular_solution
         chi: 3.2                   # The interaction energy over RT. Above 2, the alloy separates.
         kappa: 3                   # The gradient energy, which sets the width of interfaces.
-        mobility: 1                # Or {degenerate: 1}, for c (1 - c).
+        mobility: 0.25             # Or {degenerate: 1}, for c (1 - c).
       grid:
         size: [64, 64]
         boundary: periodic         # Or no_flux.
@@ -42,14 +42,14 @@ studies:
   microstructures:
     kind: microstructures
     title: Microstructures
-    show: [100, 500, 1500]
+    show: [200, 500, 1500]
   learning:
     kind: learning
     title: Learning
     metrics: [train_loss, valid_loss]
   ahead:
     kind: rollout                  # Forecasts fed on forecasts, beside copying and extrapolating the last frame.
-    title: Five leaps ahead
+    title: Rollouts
     from: 500
     steps: 5
     show: [1000]
