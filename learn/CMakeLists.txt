@@ -68,6 +68,8 @@ cmake_path(IS_PREFIX TORCH_INSTALL_PREFIX ${fmt_DIR} NORMALIZE same_fmt)
 if(NOT same_fmt)
   target_compile_definitions(torch INTERFACE FMT_HEADER_ONLY)
 endif()
+# It may also bring a newer libstdc++ than the compiler's. The loader takes that one, but the linker does not.
+target_link_options(torch INTERFACE LINKER:--allow-shlib-undefined)
 
 # The only files that include LibTorch, but for gpu/gpu.cpp.
 phasecast_library(networks
