@@ -25,10 +25,11 @@ phasecast_library(plan
     plan/tag.cpp
     plan/task.cpp
   PUBLIC phasecast::learn_settings phasecast::store phasecast::yaml
-  PRIVATE phasecast::model_files)
+  PRIVATE phasecast::model_files phasecast::solver_memory)
 
 phasecast_library(run
   SOURCES run/executor.cpp run/folder.cpp run/launch.cpp run/process.cpp run/queue.cpp run/record.cpp run/recovery.cpp
+    run/room.cpp
   PUBLIC phasecast::plan phasecast::workers)
 target_compile_definitions(phasecast_run PRIVATE PHASECAST_MPIRUN="${MPIEXEC_EXECUTABLE}")
 
@@ -43,6 +44,7 @@ phasecast_library(slurm
     slurm/site_form.cpp
     slurm/status.cpp
     slurm/submit.cpp
+    slurm/withdrawal.cpp
   PUBLIC phasecast::run)
 
 phasecast_library(results

@@ -11,6 +11,7 @@
 #include "campaign/run/folder.hpp"
 #include "campaign/run/launch.hpp"
 #include "campaign/run/process.hpp"
+#include "campaign/run/room.hpp"
 #include "campaign/slurm/job.hpp"
 #include "campaign/slurm/scripts.hpp"
 #include "campaign/slurm/status.hpp"
@@ -111,8 +112,11 @@ void run(const Options& options) {
   check_mpirun(campaign.tasks);
   check_gnuplot();
   slurm::require_no_jobs(options.out);
+  const MemoryLimit memory = memory_limit();  // While SLURM's variables are still set.
   forget_launcher();
   const std::vector<bool> finished = campaign.tasks.finished(options.out);
+  require_task_memory(campaign.tasks, finished, memory);
+  require_shard_space(campaign, options.out);
   check_simulations(campaign, finished, Thoroughness::all);
   const CampaignFolder folder(options.out);
   save_source(planned.source, CampaignFolder::source_file(folder.root()));
@@ -121,6 +125,7 @@ void run(const Options& options) {
   warn(campaign);
   folder.link_products(campaign);
   Allocation allocation = options.allocation;
+  allocation.memory = memory.bytes;
   if (allocation.cores == 0) allocation.cores = allowed_cores();
   Outcome outcome{.lost_inputs = true};
   for (int round = 0; round < most_rounds && outcome.lost_inputs && !outcome.stopped; ++round) {
@@ -139,6 +144,7 @@ void submit(const Options& options) {
   const slurm::Site site = read_site(options);
   check_workers(campaign.tasks);
   check_gnuplot();
+  if (!options.dry_run) require_shard_space(campaign, options.out);
   check_simulations(campaign, campaign.tasks.finished(options.out), Thoroughness::sample);
   warn(campaign);
   const CampaignFolder folder(options.out, 30s);

@@ -11,6 +11,7 @@ phasecast_library(core
     machine.cpp
     parse_json.cpp
     progress.cpp
+    room.cpp
     stop_request.cpp
     task_lock.cpp
     watchdog.cpp
@@ -35,7 +36,7 @@ if(PHASECAST_X86)
 endif()
 
 phasecast_library(mpi
-  SOURCES mpi/communicator.cpp mpi/run_ranks.cpp
+  SOURCES mpi/communicator.cpp mpi/ranks_room.cpp mpi/run_ranks.cpp
   PUBLIC phasecast::core MPI::MPI_CXX)
 
 if(PHASECAST_KERNELS_ONLY)

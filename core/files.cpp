@@ -25,6 +25,10 @@ void sync(const fs::path& path) {
   if (fsync(descriptor.number()) != 0 && errno != EINVAL) throw Error(system_failure("write", path));
 }
 
+void give_name(const fs::path& finished, const fs::path& file) {
+  if (rename(finished.c_str(), file.c_str()) != 0) throw InputError(system_failure("write", file));
+}
+
 }  // namespace
 
 std::string system_failure(std::string_view action, const fs::path& file) {
@@ -55,11 +59,11 @@ void make_folder(const fs::path& folder) {
   if (error) throw InputError(fmt::format("cannot create the folder {}: {}", folder.string(), error.message()));
 }
 
-void write_file(const fs::path& file, std::string_view bytes) {
-  write_file(file, [&](std::ostream& stream) { stream << bytes; });
+void write_file(const fs::path& file, std::string_view bytes, Durability durability) {
+  write_file(file, [&](std::ostream& stream) { stream << bytes; }, durability);
 }
 
-void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write, Durability durability) {
   make_folder(folder_of(file));
   std::random_device random;
   const fs::path temporary =
@@ -70,7 +74,7 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
     write(stream);
     stream.close();
     if (!stream) throw Error(system_failure("write", file));
-    publish_file(temporary, file);
+    (durability == Durability::synced ? publish_file : give_name)(temporary, file);
   } catch (...) {
     unlink(temporary.c_str());
     throw;
@@ -79,7 +83,7 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
 
 void publish_file(const fs::path& finished, const fs::path& file) {
   sync(finished);
-  if (rename(finished.c_str(), file.c_str()) != 0) throw InputError(system_failure("write", file));
+  give_name(finished, file);
   sync(folder_of(file));
 }
 

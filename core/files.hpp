@@ -16,9 +16,13 @@ std::string read_file(const std::filesystem::path& file);
 /// Creates a folder and its parents. Throws an InputError naming it.
 void make_folder(const std::filesystem::path& folder);
 
-/// Replaces `file` at once or not at all, durably, creating its folder if need be.
-void write_file(const std::filesystem::path& file, std::string_view bytes);
-void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
+/// Whether to wait for the disk. A power cut may empty a file that is only `cached`.
+enum class Durability { synced, cached };
+
+/// Replaces `file` at once or not at all, creating its folder if need be.
+void write_file(const std::filesystem::path& file, std::string_view bytes, Durability durability = Durability::synced);
+void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write,
+                Durability durability = Durability::synced);
 
 /// Gives a closed, complete file its name, durably: fsync, rename, fsync of the folder.
 void publish_file(const std::filesystem::path& finished, const std::filesystem::path& file);

@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -23,10 +22,6 @@ int allowed_cores() {
 
 int fair_threads(int ranks_on_machine) {
   return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / ranks_on_machine, 1, allowed_cores());
-}
-
-double memory_bytes() {
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
 }
 
 void keep_freed_memory() {

@@ -1,5 +1,5 @@
 # What a campaign needs to plan and to score, with or without LibTorch.
-phasecast_library(learn_settings SOURCES forms.cpp settings.cpp data/sampler.cpp data/windows.cpp evaluate/settings.cpp
+phasecast_library(learn_settings SOURCES memory_need.cpp forms.cpp settings.cpp data/sampler.cpp data/windows.cpp evaluate/settings.cpp
   PUBLIC phasecast::core)
 phasecast_library(learn_metrics NUMERICS SOURCES metrics.cpp data/encoding.cpp PUBLIC phasecast::analysis)
 
@@ -40,7 +40,7 @@ phasecast_library(forecast
     hybrid/hybrid.cpp
     hybrid/solver_run.cpp
     leap/validity.cpp
-  PUBLIC phasecast::model_files phasecast::recorder phasecast::solver CLI11::CLI11
+  PUBLIC phasecast::model_files phasecast::recorder phasecast::solver phasecast::solver_memory CLI11::CLI11
   PRIVATE phasecast::yaml)
 set_source_files_properties(forecast/ensemble.cpp leap/validity.cpp evaluate/resample.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fopenmp-simd")
@@ -106,6 +106,7 @@ phasecast_library(learn
     data/loader.cpp
     data/splits.cpp
     evaluate/evaluate.cpp
+    evaluate/job.cpp
     evaluate/predictors.cpp
     evaluate/resample.cpp
     evaluate/scores.cpp
@@ -115,6 +116,7 @@ phasecast_library(learn
     hybrid/alternation.cpp
     train/history.cpp
     train/job.cpp
+    train/room.cpp
     train/train.cpp
     train/trainer.cpp
   PUBLIC phasecast::devices phasecast::forecast

@@ -125,7 +125,7 @@ int simulate_command(int argc, char** argv, SolverWorker worker,
     fault = std::current_exception();
   }
   listen_for_stop();
-  const bool on_gpu = worker == SolverWorker::gpu;
+  arguments.options.on_gpu = worker == SolverWorker::gpu;
   const RunOptions& options = arguments.options;
   const auto body = [&](const Communicator& world) {
     world.together([&] {
@@ -135,11 +135,11 @@ int simulate_command(int argc, char** argv, SolverWorker worker,
     host(world, [&](const IntegratorFactory& make_integrator, const std::string& device) {
       if (!device.empty() && !options.quiet) fmt::print(stderr, "rank {}: on {}\n", world.rank(), device);
       if (simulations.size() == 1) return simulate(world, simulations.front(), options, make_integrator);
-      simulate_many(world, simulations, options, make_integrator, on_gpu);
+      simulate_many(world, simulations, options, make_integrator);
     });
   };
   // A GPU leaves the host's cores free to write meanwhile.
-  return run_ranks(body, on_gpu ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED);
+  return run_ranks(body, options.on_gpu ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED);
 }
 
 }  // namespace phasecast

@@ -1,5 +1,6 @@
 #include "solver/integrator.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "solver/stepping/adaptive.hpp"
@@ -17,6 +18,21 @@ Partition partition_over(const Communicator& ranks, const Grid& grid) {
 }
 
 }  // namespace
+
+void Integrator::sample(double /*time*/, std::span<float> values) { std::ranges::copy(state().fields, values.begin()); }
+void Integrator::sample(double /*time*/, std::span<double> values) {
+  std::ranges::copy(state().fields, values.begin());
+}
+
+const SolverState& Integrator::state() {
+  update_state();
+  return state_;
+}
+
+SolverState Integrator::release() {
+  update_state();
+  return std::move(state_);
+}
 
 Problem::Problem(const Communicator& communicator, const Model& physics, const Grid& grid, SteppingConfig method)
     : ranks(communicator), model(physics), partition(partition_over(communicator, grid)), stepping(std::move(method)) {}

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/config/simulation.hpp"
@@ -29,18 +30,27 @@ class Integrator {
   virtual void step(double target) = 0;
 
   /// The solution at `time`: the start, or a target that the latest step reached.
-  virtual void sample(double time, std::span<float> values) = 0;
-  virtual void sample(double time, std::span<double> values) = 0;
+  /// Unless overridden it is the state's, which suits a method that ends a step on each target.
+  virtual void sample(double time, std::span<float> values);
+  virtual void sample(double time, std::span<double> values);
 
   /// All that `resume` needs to go on with the same bits.
-  virtual const SolverState& state() = 0;
+  const SolverState& state();
 
   /// Gives up the state, so that the integrator's memory can be freed before the state is used.
-  virtual SolverState release() = 0;
+  SolverState release();
 
   void advance_to(double target) {
     while (time() < target) step(target);
   }
+
+ protected:
+  explicit Integrator(SolverState start) : state_(std::move(start)) {}
+
+  SolverState state_;  ///< Up to date only after `update_state`.
+
+ private:
+  virtual void update_state() = 0;
 };
 
 /// What an integrator solves, and where. `ranks` must outlive it.

@@ -135,12 +135,12 @@ void simulate(const Communicator& ranks, const Simulation& simulation, const Run
 }
 
 void simulate_many(const Communicator& ranks, std::span<const Simulation> simulations, const RunOptions& options,
-                   const IntegratorFactory& make_integrator, bool side_by_side) {
+                   const IntegratorFactory& make_integrator) {
   std::vector<const Simulation*> share;
   for (std::size_t index = ranks.rank(); index < simulations.size(); index += ranks.size()) {
     share.push_back(&simulations[index]);
   }
-  Rounds rounds(options, make_integrator, side_by_side ? most_side_by_side : 1);
+  Rounds rounds(options, make_integrator, options.on_gpu ? most_side_by_side : 1);
   {
     Progress progress("trajectories", static_cast<double>(share.size()));
     rounds.run(share, ranks.is_root() && !options.quiet ? &progress : nullptr);

@@ -25,6 +25,7 @@ struct RunOptions {
   Stopwatch started{};
   bool quiet = false;
   bool check_only = false;  ///< Stop once the start and the method are known to be valid.
+  bool on_gpu = false;
 
   bool stopping() const { return stop_requested() || started.seconds() >= deadline; }
 };
@@ -36,9 +37,9 @@ using IntegratorFactory = std::function<std::unique_ptr<Integrator>(const Proble
 void simulate(const Communicator& ranks, const Simulation& simulation, const RunOptions& options,
               const IntegratorFactory& make_integrator);
 
-/// Collective. The same for several trajectories. Each rank takes its share of them, and if `side_by_side`
-/// steps as many at once as fill a GPU. One that fails is reported and leaves the others to finish.
+/// Collective. The same for several trajectories. Each rank takes its share of them, and on a GPU
+/// steps as many at once as fill it. One that fails is reported and leaves the others to finish.
 void simulate_many(const Communicator& ranks, std::span<const Simulation> simulations, const RunOptions& options,
-                   const IntegratorFactory& make_integrator, bool side_by_side);
+                   const IntegratorFactory& make_integrator);
 
 }  // namespace phasecast

@@ -4,9 +4,11 @@
 
 #include <utility>
 
-#include "core/machine.hpp"
+#include "core/mpi/ranks_room.hpp"
+#include "core/store/output.hpp"
 #include "core/store/start_digest.hpp"
 #include "solver/initial/start.hpp"
+#include "solver/memory_need.hpp"
 
 namespace phasecast {
 namespace {
@@ -22,17 +24,10 @@ auto naming(const std::string& source, const Work& work) {
   }
 }
 
-/// Refuses a grid whose least need, the explicit methods' arrays, is beyond a machine's memory.
-void require_memory(const Problem& problem) {
-  const double bytes_per_value = problem.stepping.method == Method::euler ? 36 : 52;
-  const double own = bytes_per_value * problem.model.fields() * static_cast<double>(problem.partition.owned().cells());
-  const double needed = problem.ranks.machine().reduced(own, MPI_SUM);
-  problem.ranks.together([&] {
-    if (needed < memory_bytes()) return;
-    throw InputError(fmt::format(
-        "grid.size: needs at least {:.0f} GB on a machine that has {:.0f} GB; use a smaller grid or more machines",
-        needed / 1e9, memory_bytes() / 1e9));
-  });
+bool is_begun(const Communicator& ranks, const std::filesystem::path& out) {
+  std::error_code unreachable;  // The recorder will say why.
+  const bool found = ranks.is_root() && (exists(out, unreachable) || exists(Workplace::checkpoint(out), unreachable));
+  return ranks.reduced(found ? 1 : 0, MPI_MAX) != 0;
 }
 
 }  // namespace
@@ -51,35 +46,51 @@ TrajectoryRun::TrajectoryRun(const Communicator& ranks, const Simulation& simula
   const Block& owned = problem_.partition.owned();
   output.drain();
 
-  // The start is tried before the output is touched, so that bad input leaves nothing behind.
+  // A new run's start is tried before the output is touched, so that bad input leaves nothing behind.
+  if (options.check_only || !is_begun(ranks, simulation.out)) start(make_integrator);
+  if (options.check_only) {
+    integrator_.reset();
+    return;
+  }
   std::string digest;
-  std::unique_ptr<Integrator> integrator = naming(simulation.source, [&] {
-    require_memory(problem_);
-    std::vector<double> fields;
-    ranks.together([&] { fields = initial_fields(config, owned); });
-    ranks.on_root([&] { digest = start_digest(config.initial); });
-    return make_integrator(problem_, starting_state(config.schedule.start, std::move(fields)));
-  });
-  if (options.check_only) return;
+  naming(simulation.source, [&] { ranks.on_root([&] { digest = start_digest(config.initial); }); });
   ranks.broadcast(digest);
 
   Recorder& recorder = *(recorder_ = std::make_unique<Recorder>(writers_, config, owned, digest, simulation.out));
   if (recorder.complete()) {
+    integrator_.reset();
     say("already complete");
     return;
   }
   frames_ = recorder.frames();
+  if (!integrator_) check_memory();
   if (std::optional<SolverState> earlier = recorder.take_state()) {
-    integrator.reset();
-    integrator = make_integrator(problem_, std::move(*earlier));
-    say(fmt::format("going on from t = {:.6g}, with {} frames", integrator->time(), frames_));
+    integrator_.reset();
+    integrator_ = naming(simulation.source, [&] { return make_integrator(problem_, std::move(*earlier)); });
+    say(fmt::format("going on from t = {:.6g}, with {} frames", integrator_->time(), frames_));
   }
-  integrator_ = std::move(integrator);
+  if (!integrator_) start(make_integrator);
   frame_.resize(config.model.fields() * owned.cells());
   since_checkpoint_ = {};
 }
 
 TrajectoryRun::~TrajectoryRun() { output_.drain(); }
+
+void TrajectoryRun::check_memory() const {
+  const auto cells = static_cast<double>(problem_.partition.owned().cells());
+  require_memory(problem_.ranks, cells * simulation_bytes(simulation_.config, options_.on_gpu),
+                 simulation_.source + ": grid.size: the simulation", "use a smaller grid or more machines");
+}
+
+void TrajectoryRun::start(const IntegratorFactory& make_integrator) {
+  const SimulationConfig& config = simulation_.config;
+  check_memory();
+  integrator_ = naming(simulation_.source, [&] {
+    std::vector<double> fields;
+    problem_.ranks.together([&] { fields = initial_fields(config, problem_.partition.owned()); });
+    return make_integrator(problem_, starting_state(config.schedule.start, std::move(fields)));
+  });
+}
 
 void TrajectoryRun::say(const std::string& line) const {
   if (problem_.ranks.is_root() && !options_.quiet) fmt::print(stderr, "{}: {}\n", simulation_.out.string(), line);

@@ -14,7 +14,7 @@ namespace phasecast {
 /// Every member is collective, and throws a CollectiveError if the run stops with a checkpoint or diverges.
 class TrajectoryRun {
  public:
-  /// Tries the start, and takes up whatever earlier runs left. All arguments must outlive it.
+  /// Takes up whatever earlier runs left, or else makes the start. All arguments must outlive it.
   TrajectoryRun(const Communicator& ranks, const Simulation& simulation, const RunOptions& options,
                 const IntegratorFactory& make_integrator, OutputQueue& output);
   ~TrajectoryRun();
@@ -30,6 +30,8 @@ class TrajectoryRun {
   double time() const;
 
  private:
+  void check_memory() const;
+  void start(const IntegratorFactory& make_integrator);
   void say(const std::string& line) const;
   void checkpoint_if_due();
 

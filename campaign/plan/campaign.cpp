@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/room.hpp"
+
 #include "campaign/plan/forms.hpp"
 
 namespace phasecast::campaign {
@@ -15,6 +17,7 @@ struct StageTotal {
   std::size_t finished = 0;
   double seconds_left = 0;
   double bytes = 0;
+  double most_memory = 0;
   int fewest_ranks = std::numeric_limits<int>::max();
   int most_ranks = 0;
 
@@ -23,13 +26,9 @@ struct StageTotal {
            : fewest_ranks == most_ranks ? std::to_string(most_ranks)
                                         : fmt::format("{}-{}", fewest_ranks, most_ranks);
   }
-
-  std::string disk() const {
-    return bytes == 0     ? ""
-           : bytes < 1e10 ? fmt::format("{:.0f} MB", bytes / 1e6)
-                          : fmt::format("{:.0f} GB", bytes / 1e9);
-  }
 };
+
+std::string unless_none(double bytes) { return bytes == 0 ? "" : format_bytes(bytes); }
 
 }  // namespace
 
@@ -53,20 +52,22 @@ std::string describe_plan(const Campaign& campaign, const std::vector<bool>& fin
       total->finished += finished[index] ? 1 : 0;
       total->seconds_left += finished[index] ? 0 : task.core_seconds;
       total->bytes += task.bytes;
+      total->most_memory = std::max(total->most_memory, task.memory);
       total->fewest_ranks = std::min(total->fewest_ranks, task.resources.ranks);
       total->most_ranks = std::max(total->most_ranks, task.resources.ranks);
     }
   }
-  constexpr std::string_view columns = "{:<10}{:>8}{:>10}{:>9}{:>18}{:>12}\n";
+  constexpr std::string_view columns = "{:<10}{:>8}{:>10}{:>9}{:>18}{:>12}{:>16}\n";
   std::string text =
       fmt::format("{}\nsweep points: {}, models: {}, studies: {}, claims: {}\n\n", campaign.title,
                   campaign.data.points.size(), campaign.models.size(), campaign.studies.size(), campaign.claims.size());
-  text += fmt::format(columns, "stage", "tasks", "finished", "ranks", "core-hours left", "disk");
+  text += fmt::format(columns, "stage", "tasks", "finished", "ranks", "core-hours left", "disk", "least memory");
   for (std::size_t stage = 0; stage < totals.size(); ++stage) {
     const StageTotal& total = totals[stage];
-    text += fmt::format(
-        columns, stage < stage_names.size() ? stage_names[stage] : "all", total.tasks, total.finished, total.ranks(),
-        fmt::format("~{:.{}f}", total.seconds_left / 3600, total.seconds_left < 36000 ? 3 : 0), total.disk());
+    text += fmt::format(columns, stage < stage_names.size() ? stage_names[stage] : "all", total.tasks, total.finished,
+                        total.ranks(),
+                        fmt::format("~{:.{}f}", total.seconds_left / 3600, total.seconds_left < 36000 ? 3 : 0),
+                        unless_none(total.bytes), unless_none(total.most_memory));
   }
   return text;
 }

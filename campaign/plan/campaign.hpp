@@ -24,7 +24,7 @@ struct Campaign {
   std::vector<Claim> claims;
 };
 
-/// What `phasecast plan` prints: the data sets, models and studies, and each stage's tasks, ranks, time and disk.
+/// What `phasecast plan` prints: the data sets, models and studies, and each stage's tasks, ranks, time and room.
 std::string describe_plan(const Campaign& campaign, const std::vector<bool>& finished);
 
 /// One line for each task: its state, folder and label.

@@ -137,7 +137,8 @@ std::vector<Run> evaluate(const Study& study, const Case& test, const Evaluation
                     .evaluation = evaluation,
                     .network = test.model->network,
                     .frames = static_cast<double>(test.times.size()),
-                    .cells = static_cast<double>(test.point->config.grid.cells())};
+                    .cells = static_cast<double>(test.point->config.grid.cells()),
+                    .fields = test.point->config.model.fields()};
   for (const Trajectory& trajectory : test.trajectories) job.shards.push_back(trajectory.task);
   std::vector<Run> runs;
   for (const Replica& replica : test.model->replicas) {

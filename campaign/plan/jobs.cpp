@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/digest.hpp"
+#include "learn/memory_need.hpp"
+#include "solver/memory_need.hpp"
 
 namespace phasecast::campaign {
 namespace {
@@ -73,7 +75,8 @@ Task simulation_task(std::string label, const SimulationConfig& config, Resource
           .job = resolved(config).dump(),
           .resources = resources,
           .core_seconds = solver_start_seconds + seconds_per_cell_and_time * effort(config) * values * duration,
-          .bytes = sizeof(float) * values * static_cast<double>(config.schedule.times().size() + 2)};
+          .bytes = sizeof(float) * values * static_cast<double>(config.schedule.times().size() + 2),
+          .memory = static_cast<double>(config.grid.cells()) * simulation_bytes(config, resources.gpu)};
 }
 
 }  // namespace
@@ -137,7 +140,8 @@ TaskIndex add_training(TaskGraph& tasks, std::string label, const TrainingJob& j
                     .job = settings.dump(),
                     .inputs = std::move(inputs),
                     .resources = job.resources,
-                    .core_seconds = learner_start_seconds + seconds});
+                    .core_seconds = learner_start_seconds + seconds,
+                    .memory = job.memory});
 }
 
 TaskIndex add_copy(TaskGraph& tasks, std::string label, const std::string& source, const std::string& file_digest) {
@@ -158,7 +162,8 @@ TaskIndex add_evaluation(TaskGraph& tasks, std::string label, const EvaluationJo
                     .label = std::move(label),
                     .job = settings.dump(),
                     .inputs = std::move(inputs),
-                    .core_seconds = learner_start_seconds + 2 * seconds});
+                    .core_seconds = learner_start_seconds + 2 * seconds,
+                    .memory = job.cells * learn::evaluation_bytes(job.network, job.fields)});
 }
 
 std::filesystem::path loss_file(const Task& training) { return training.product().replace_extension(".loss.csv"); }

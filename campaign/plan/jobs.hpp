@@ -41,6 +41,7 @@ struct TrainingJob {
   // Over all training shards, for the estimate of its cost.
   double windows = 0;
   double cells = 0;  ///< Summed over windows.
+  double memory = 0;
 };
 TaskIndex add_training(TaskGraph& tasks, std::string label, const TrainingJob& job);
 
@@ -55,6 +56,7 @@ struct EvaluationJob {
   learn::NetworkSettings network;
   double frames = 0;  ///< Per shard.
   double cells = 0;   ///< Per frame.
+  int fields = 1;
 };
 TaskIndex add_evaluation(TaskGraph& tasks, std::string label, const EvaluationJob& job);
 

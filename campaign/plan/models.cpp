@@ -11,6 +11,7 @@
 #include "core/digest.hpp"
 #include "core/files.hpp"
 #include "learn/data/windows.hpp"
+#include "learn/memory_need.hpp"
 #include "learn/models/model_file.hpp"
 #include "learn/models/shipped.hpp"
 
@@ -68,6 +69,7 @@ TaskIndex parent_task(const TrainedModel& parent, std::int64_t seed, const Setti
 TrainingJob training_job(const TrainedModel& model, const Setting& settings) {
   TrainingJob job{.network = model.network, .training = model.training, .resources = read_resources(settings)};
   std::set<TaskIndex> seen;  // Data sets may overlap.
+  std::map<Extents, double> windows_of_size;
   for (const Point* point : model.points) {
     if (point->held_out) continue;
     check_fit(model, *point, settings["data"]);
@@ -82,7 +84,12 @@ TrainingJob training_job(const TrainedModel& model, const Setting& settings) {
       (trajectory.split == Split::train ? job.train : job.valid).push_back(trajectory.task);
       if (trajectory.split == Split::valid) continue;
       job.windows += windows;
-      job.cells += windows * static_cast<double>(point->config.grid.cells());
+      const auto cells = static_cast<double>(point->config.grid.cells());
+      job.cells += windows * cells;
+      const double batch = std::min<double>(windows_of_size[point->config.grid.size] += windows, model.training.batch);
+      job.memory =
+          std::max(job.memory,
+                   batch * cells * learn::training_bytes(model.network, model.training, point->config.model.fields()));
     }
   }
   if (job.train.empty() && model.training.from_separation) {

@@ -50,6 +50,7 @@ struct Task {
   Resources resources{};
   double core_seconds = 0;  ///< A rough estimate, as is `bytes`.
   double bytes = 0;
+  double memory = 0;    ///< The least bytes that it needs over all its ranks; for a training, on CPUs.
   bool copies = false;  ///< A simulation whose shard exists elsewhere.
   std::string id{};     ///< Given by the graph.
 

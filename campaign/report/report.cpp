@@ -14,6 +14,7 @@
 #include "campaign/report/templates.hpp"
 #include "campaign/report/wording.hpp"
 #include "core/files.hpp"
+#include "core/progress.hpp"
 
 namespace phasecast::campaign {
 namespace {
@@ -135,7 +136,11 @@ void write_report(const Results& results, const std::string& settings) {
   for (const Claim& claim : campaign.claims) page.claims.push_back(claim_row(results, claim));
   page.tally = tally(page.claims);
   Figures figures;
-  for (const Study& study : campaign.studies) page.sections.push_back(SectionWriter(results, study, figures).write());
+  Progress progress("report", static_cast<double>(campaign.studies.size() + 1));  // The last part is the drawing.
+  for (const Study& study : campaign.studies) {
+    page.sections.push_back(SectionWriter(results, study, figures).write());
+    progress.update(static_cast<double>(page.sections.size()));
+  }
   figures.draw(results.root() / "figures");
   remove_temporaries(results.root() / "report.html");
   write_file(results.root() / "report.html", render_page(page, results.root() / "figures"));

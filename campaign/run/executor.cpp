@@ -13,6 +13,7 @@
 #include "campaign/run/queue.hpp"
 #include "campaign/run/record.hpp"
 #include "campaign/run/recovery.hpp"
+#include "campaign/run/room.hpp"
 #include "core/progress.hpp"
 #include "core/stopwatch.hpp"
 #include "core/task_lock.hpp"
@@ -77,10 +78,18 @@ class Executor {
     double seconds() const { return clock.seconds(); }
   };
 
+  /// A task that is alone always starts.
+  bool has_memory_for(TaskIndex task) const {
+    double bytes = likely_memory(tasks_[task]);
+    for (const auto& [process, attempts] : running_) bytes += likely_memory(tasks_[attempts.front().task]);
+    return running_.empty() || bytes <= allocation_.memory;
+  }
+
   void start_tasks() {
     if (stopping_) return;
     for (const TaskIndex index : std::exchange(deferred_, {})) queue_.make_ready(index);
     while (const std::optional<TaskIndex> first = queue_.take(free_cores_)) {
+      if (!has_memory_for(*first)) return queue_.make_ready(*first);
       std::vector<TaskIndex> sharers;
       for (auto index = first; index; index = queue_.take_companion(*first)) {
         const fs::path product = root_ / tasks_[*index].product();

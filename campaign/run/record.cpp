@@ -1,7 +1,6 @@
 #include "campaign/run/record.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -20,16 +19,9 @@ namespace {
 
 fs::path record_file(const fs::path& root, const Task& task) { return root / task.folder() / "record.json"; }
 
-/// As `write_file`, but without waiting for the disk, which would idle the core that is to take the next task.
-/// A power cut may empty the file: a job is written again before each attempt, and a record is only a remark.
-void write_note(const fs::path& file, const std::string& text) {
-  make_folder(file.parent_path());
-  const fs::path draft = file.string() + ".new";
-  std::ofstream stream(draft);
-  stream << text << '\n';
-  stream.close();
-  if (!stream || std::rename(draft.c_str(), file.c_str()) != 0) throw Error(system_failure("write", file));
-}
+/// Waiting for the disk would idle the core that is to take the next task. A job is written again before each
+/// attempt, and a record is only a remark.
+void write_note(const fs::path& file, const std::string& text) { write_file(file, text + '\n', Durability::cached); }
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -10,6 +11,7 @@
 #include <tuple>
 
 #include "core/error.hpp"
+#include "core/room.hpp"
 
 namespace phasecast::campaign::slurm {
 namespace {
@@ -49,6 +51,29 @@ int slots_for(const Task& task, const JobSettings& settings) {
   }
   if (task.resources.ranks > 1 || settings.gpus_per_node > 0) return 1;
   return std::max(1, settings.cores_per_pack / task.resources.threads);
+}
+
+/// From sbatch's form: mebibytes, or with the suffix K, M, G or T. Nothing, or 0, is no limit.
+double memory_per_core(const JobSettings& settings) {
+  char* suffix = nullptr;
+  const double number = std::strtod(settings.memory_per_core.c_str(), &suffix);
+  const std::size_t unit = std::string_view("KMGT").find(static_cast<char>(std::toupper(*suffix)));
+  return number > 0 ? number * std::pow(1024, unit == std::string_view::npos ? 2 : unit + 1) : INFINITY;
+}
+
+/// A cluster may give a job more cores than it asks for, and their memory too, but no more than its nodes have.
+void check_memory(const TaskGraph& tasks, const Members& members, const Batch& batch) {
+  const Task& largest = tasks[std::ranges::max(members, {}, [&](TaskIndex index) { return tasks[index].memory; })];
+  const JobSettings& settings = *batch.settings;
+  if (largest.stage == Stage::train && settings.gpus_per_node > 0) return;
+  const double per_core = memory_per_core(settings);
+  require_memory(
+      largest.memory, largest.description(), "raise that, or give it more ranks",
+      {per_core * settings.cores_per_node * batch.nodes(), "with the site's memory_per_core its nodes allow"});
+  if (largest.memory <= per_core * batch.cores()) return;
+  fmt::print(stderr,
+             "phasecast: warning: {} needs at least {} of memory, but its job asks for {}; see memory_per_core\n",
+             largest.description(), format_bytes(largest.memory), format_bytes(per_core * batch.cores()));
 }
 
 /// As many jobs as the tasks can fill, unless each would end too soon to be worth its wait in the queue.
@@ -122,7 +147,10 @@ std::vector<Batch> arrange_batches(const TaskGraph& tasks, const std::vector<Nee
   for (std::size_t total = std::reduce(jobs.begin(), jobs.end()) + 1; total > most_jobs; --total) {
     --*std::ranges::max_element(jobs);
   }
-  for (std::size_t i = 0; i < batches.size(); ++i) deal(tasks, groups[i], jobs[i], batches[i]);
+  for (std::size_t i = 0; i < batches.size(); ++i) {
+    deal(tasks, groups[i], jobs[i], batches[i]);
+    check_memory(tasks, groups[i], batches[i]);
+  }
   for (const Need& need : needs) {
     if (!need.array.empty()) report.after_arrays.insert(need.array);
   }

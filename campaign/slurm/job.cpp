@@ -11,6 +11,7 @@
 #include "campaign/slurm/batches.hpp"
 #include "core/digest.hpp"
 #include "core/files.hpp"
+#include "core/room.hpp"
 
 namespace phasecast::campaign::slurm {
 namespace {
@@ -88,6 +89,7 @@ void RunningJob::run(const TaskGraph& tasks, Allocation allocation) {
   }
 
   allocation.job = element_.mark();
+  allocation.memory = memory_limit().bytes;
   if (!allocation.launcher.empty() && !fs::path(allocation.launcher.front()).has_parent_path()) {
     const std::optional<fs::path> program = find_program(allocation.launcher.front());
     if (!program)

@@ -55,11 +55,6 @@ std::string shell_word(const std::string& text) {
   return is_plain(text) ? text : "'" + escaped(text, "'", "'\\", "'") + "'";
 }
 
-std::string shell_words(std::vector<std::string> words) {
-  std::ranges::transform(words, words.begin(), shell_word);
-  return fmt::to_string(fmt::join(words, " "));
-}
-
 /// sbatch reads these lines itself, with quotes and backslashes but no expansion.
 std::string directive(const std::string& option) {
   return fmt::format("#SBATCH {}\n", is_plain(option) ? option : '"' + escaped(option, "\"\\", "\\") + '"');
@@ -132,6 +127,11 @@ std::string variable(const Batch& batch) {
 
 }  // namespace
 
+std::string shell_words(std::vector<std::string> words) {
+  std::ranges::transform(words, words.begin(), shell_word);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
 void check_folder_name(const std::filesystem::path& root) {
   // In a log's name a backslash turns off SLURM's replacements, which tell an array's jobs apart.
   const auto refused = [](unsigned char letter) { return std::iscntrl(letter) != 0 || letter == '\\'; };
@@ -148,7 +148,8 @@ std::string job_script(const Submission& submission, const Batch& batch, const S
                      fmt::arg("setup", setup(batch)), fmt::arg("command", command(submission, batch)));
 }
 
-std::string submission_script(const Submission& submission, const std::vector<Batch>& batches) {
+std::string submission_script(const Submission& submission, const std::vector<Batch>& batches,
+                              const std::string& first) {
   std::string text = fmt::format(
       "#!/bin/bash\n# Submits a PhaseCast campaign's job arrays, each to start when those that it needs have ended.\n"
       "set -euo pipefail\ncd {0}\n"
@@ -159,6 +160,7 @@ std::string submission_script(const Submission& submission, const std::vector<Ba
       "touch {1}\n\n",
       shell_word(submission.folder()), submission.submitted().filename().string(),
       submission.source().filename().string(), CampaignFolder::source_file("../..").string());
+  text += first;
   for (const Batch& batch : batches) {
     std::vector<std::string> after(batch.after_arrays.begin(), batch.after_arrays.end());
     for (const std::size_t earlier : batch.after) after.push_back("$" + variable(batches[earlier]));

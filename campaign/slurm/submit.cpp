@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "campaign/slurm/scripts.hpp"
+#include "campaign/slurm/withdrawal.hpp"
 #include "core/stopwatch.hpp"
 
 namespace phasecast::campaign::slurm {
@@ -25,11 +26,9 @@ Ledger await(const fs::path& root, const std::function<bool(const Job&)>& awaite
   }
 }
 
-std::set<std::string> arrays_of(const Ledger& ledger, std::optional<std::string_view> batch = {}) {
+std::set<std::string> arrays_of(const Ledger& ledger) {
   std::set<std::string> arrays;
-  for (const Element& element : ledger.live()) {
-    if (!batch || element.batch == *batch) arrays.insert(element.job.array);
-  }
+  for (const Element& element : ledger.live()) arrays.insert(element.job.array);
   return arrays;
 }
 
@@ -48,29 +47,6 @@ std::vector<Need> find_needs(const TaskGraph& tasks, const Ledger::Survey& surve
     needs[task] = stays ? Need{.array = element->job.array} : Need{.submit = true};
   }
   return needs;
-}
-
-/// Leaves the jobs in the queue only the tasks that stay with them, and cancels those that would wait to do nothing.
-void take_over(const TaskGraph& tasks, const std::vector<Need>& needs, const Ledger& ledger) {
-  const auto leaves = [&](const std::string& id) {
-    const std::optional<TaskIndex> task = tasks.find(id);
-    return !task || needs[*task].array.empty();
-  };
-  signal_arrays(arrays_of(ledger, report_batch));  // First, or the end of the others would start it.
-  std::map<fs::path, Shares> files;
-  std::set<std::string> idle;
-  for (const auto& [submission, batch, index, job] : ledger.live()) {
-    const auto [entry, added] = files.try_emplace(submission.share_file(batch));
-    auto& [file, shares] = *entry;
-    if (added && fs::exists(file)) {
-      shares = submission.read_shares(batch);
-      std::size_t struck = 0;
-      for (auto& share : shares) struck += std::erase_if(share, leaves);
-      if (struck > 0) submission.write_shares(batch, shares);
-    }
-    if (job.state == "PENDING" && index < shares.size() && shares[index].empty()) idle.insert(job.id());
-  }
-  signal_arrays(idle);  // With a filter by state, scancel would take the rest of an element's array too.
 }
 
 bool report_is_queued(const Ledger& ledger, const CampaignFolder& folder) {
@@ -98,7 +74,6 @@ void write_submission(const Submission& submission, const Source& source, const 
     submission.write_shares(batch.name, shares);
     write_script(submission.script(batch.name), job_script(submission, batch, site));
   }
-  write_script(submission.folder() / "submit.sh", submission_script(submission, batches));
 }
 
 std::vector<std::string> submit_batches(const Submission& submission, const std::vector<Batch>& batches) {
@@ -143,8 +118,9 @@ bool submit(const Source& source, const TaskGraph& tasks, const CampaignFolder& 
   fmt::print("{} tasks: {} finished, {} in the queue, {} to submit\n", tasks.size(),
              std::ssize(tasks) - missing - queued, queued, missing);
   if (missing == 0 && report_is_queued(ledger, folder)) return true;
+  const Withdrawal withdrawal(tasks, needs, ledger);
   if (missing + queued == 0) {
-    if (!dry_run) take_over(tasks, needs, ledger);
+    if (!dry_run) withdrawal.carry_out();
     return false;
   }
 
@@ -152,12 +128,14 @@ bool submit(const Source& source, const TaskGraph& tasks, const CampaignFolder& 
   const std::vector<Batch> batches = arrange_batches(tasks, needs, site, site.max_jobs - taken);
   const Submission submission = ledger.next();
   write_submission(submission, source, tasks, batches, site);
+  write_script(submission.folder() / "submit.sh",
+               submission_script(submission, batches, withdrawal.as_script(submission)));
   if (dry_run) {
     print_batches(batches, {});
     fmt::print("nothing was submitted; to do so by hand, run {}\n", (submission.folder() / "submit.sh").string());
     return true;
   }
-  take_over(tasks, needs, ledger);
+  withdrawal.carry_out();
   print_batches(batches, submit_batches(submission, batches));
   for (const std::string& sentence : Ledger(folder.root()).obstacles()) {
     fmt::print(stderr, "phasecast: warning: {}\n", sentence);

@@ -38,15 +38,21 @@ Canvas::Canvas(int width, int height) : image_(owned(gdImageCreateTrueColor(widt
 }
 
 void Canvas::draw(const Image& image, int x, int y, int width, int height) {
-  const auto source = owned(gdImageCreateTrueColor(image.width, image.height));
-  const std::uint8_t* rgb = image.rgb.data();
-  for (int row = 0; row < image.height; ++row) {
-    for (int column = 0; column < image.width; ++column, rgb += 3) {
-      source->tpixels[row][column] = gdTrueColor(rgb[0], rgb[1], rgb[2]);
-    }
+  if (width < image.width) {
+    Canvas whole(image.width, image.height);
+    whole.draw(image, 0, 0, image.width, image.height);
+    gdImageCopyResampled(image_.get(), whole.image_.get(), x, y, 0, 0, width, height, image.width, image.height);
+    return;
   }
-  const auto copy = width < image.width ? gdImageCopyResampled : gdImageCopyResized;
-  copy(image_.get(), source.get(), x, y, 0, 0, width, height, image.width, image.height);
+  // libgd would call a function for each pixel.
+  std::vector<Index> columns(width);
+  for (Index column = 0; column < width; ++column) columns[column] = column * image.width / width;
+  for (Index row = 0; row < height; ++row) {
+    const std::uint8_t* line = &image.rgb[3 * (row * image.height / height) * image.width];
+    std::ranges::transform(columns, image_->tpixels[y + row] + x, [line](Index column) {
+      return gdTrueColor(line[3 * column], line[3 * column + 1], line[3 * column + 2]);
+    });
+  }
 }
 
 void Canvas::draw_swatch(const Colour& colour, int x, int y) {

@@ -18,6 +18,7 @@ class Canvas {
 
   Canvas(int width, int height);
 
+  /// The picture must lie within the page.
   void draw(const Image& image, int x, int y, int width, int height);
   void draw_swatch(const Colour& colour, int x, int y);
   void write(const std::string& text, int x, int y);

@@ -1,30 +1,31 @@
 #include "campaign/tools/inspect.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
 
 #include "campaign/tools/sample.hpp"
+#include "campaign/tools/summary.hpp"
 #include "core/analysis/measures.hpp"
 #include "core/analysis/structure_factor.hpp"
 #include "core/error.hpp"
 #include "core/progress.hpp"
+#include "core/solver_state.hpp"
 #include "core/store/data_set.hpp"
+#include "core/store/earlier_work.hpp"
+#include "core/store/output.hpp"
 #include "core/store/shard.hpp"
 
 namespace phasecast {
 namespace {
 
 namespace fs = std::filesystem;
-using Record = nlohmann::ordered_json;
 
 constexpr std::size_t sampled_frames = 11;
 
-Record frame_rows(const Shard& shard, const std::vector<std::size_t>& indices) {
+Summary frame_rows(const Shard& shard, const std::vector<std::size_t>& indices) {
   Spectrum spectrum(shard.grid());
   const std::vector<double> energies = shard.free_energy(), sizes = shard.domain_size();
-  Record rows = Record::array();
+  Summary rows = Summary::array();
+  Progress progress("inspect", static_cast<double>(indices.size()));
   for (const std::size_t index : indices) {
     const Frame frame = shard.read(index);
     rows.push_back({{"time", shard.times()[index]},
@@ -33,28 +34,48 @@ Record frame_rows(const Shard& shard, const std::vector<std::size_t>& indices) {
                     {"domain_size_by_peak", spectrum.structure_factor(frame.field(0)).size_by_peak()},
                     {"mean_composition", mean_composition(frame)},
                     {"phase_fractions", phase_fractions(shard.config().model, frame)}});
+    progress.update(static_cast<double>(rows.size()));
   }
   return rows;
 }
 
-Record structure_factor_rows(const Shard& shard, std::size_t frame) {
+Summary structure_factor_rows(const Shard& shard, std::size_t frame) {
   const StructureFactor factor = Spectrum(shard.grid()).structure_factor(shard.read(frame).field(0));
-  Record rows;
+  Summary rows;
   for (std::size_t i = 0; i < factor.power.size(); ++i) {
     rows.push_back({{"wavenumber", factor.wavenumber[i]}, {"power", factor.power[i]}});
   }
   return rows;
 }
 
-Record describe_shard(const InspectRequest& request) {
+/// How far the run that makes or extends `file` has come; nothing if it has no checkpoint.
+std::optional<std::string> describe_checkpoint(const fs::path& file) try {
+  std::error_code unreachable;
+  if (!fs::exists(Workplace::checkpoint(file), unreachable)) return std::nullopt;
+  const Shard checkpoint(Workplace::checkpoint(file));
+  const EarlierWork work{.pieces = checkpoint.origin().at("pieces")};
+  return fmt::format("{} is at t = {:.6g} of {:.6g}, with {} frames", checkpoint.path().string(),
+                     checkpoint.read_state({}).controller.at("time").get<double>(), checkpoint.config().schedule.end,
+                     work.frames());
+} catch (const std::exception& error) {
+  return error.what();  // A finished shard beside it is still worth describing.
+}
+
+Summary describe_shard(const InspectRequest& request) {
+  const std::optional<std::string> checkpoint = describe_checkpoint(request.path);
+  if (checkpoint && !fs::exists(request.path)) {
+    throw InputError(fmt::format("{} is not finished: {}. If it has stopped, the same `phasecast simulate` goes on",
+                                 request.path.string(), *checkpoint));
+  }
   const Shard shard(request.path);
-  Record summary{{"file", request.path.string()},
-                 {"bytes", fs::file_size(request.path)},
-                 {"frame_count", shard.frames()},
-                 {"code_version", shard.code_version()},
-                 {"origin", shard.origin()},
-                 {"counts", shard.counts()},
-                 {"configuration", shard.configuration()}};
+  Summary summary{{"file", request.path.string()},
+                  {"bytes", fs::file_size(request.path)},
+                  {"frame_count", shard.frames()},
+                  {"code_version", shard.code_version()},
+                  {"origin", shard.origin()},
+                  {"counts", shard.counts()},
+                  {"configuration", shard.configuration()}};
+  if (checkpoint) summary["unfinished"] = *checkpoint;
   if (request.at) {
     const std::size_t frame = shard.frame_at(*request.at);
     summary["frames"] = frame_rows(shard, {frame});
@@ -65,7 +86,7 @@ Record describe_shard(const InspectRequest& request) {
   return summary;
 }
 
-Record shard_row(const fs::path& file, const InspectRequest& request) {
+Summary shard_row(const fs::path& file, const InspectRequest& request) {
   const Shard shard(file);
   if (shard.frames() == 0) throw InputError(fmt::format("{} has no frames", file.string()));
   for (std::size_t frame = 0; request.all && frame < shard.frames(); ++frame) shard.read(frame);
@@ -79,11 +100,25 @@ Record shard_row(const fs::path& file, const InspectRequest& request) {
           {"last_domain_size", shard.domain_size().back()}};
 }
 
-Record describe_folder(const InspectRequest& request) {
+/// The shards, finished or not, that have a work folder.
+std::vector<fs::path> find_begun(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+    if (fs::path file = fs::path(path).replace_extension(); Workplace::folder(file) == path) files.push_back(file);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Summary describe_folder(const InspectRequest& request) {
   if (request.at) throw InputError("--at applies to one shard, not to a folder");
   const std::vector<fs::path> files = find_shards(request.path);
-  if (files.empty()) throw InputError(fmt::format("{} holds no shards (*.h5)", request.path.string()));
-  Record rows = Record::array(), errors = Record::array();
+  Summary rows = Summary::array(), unfinished = Summary::array(), errors = Summary::array();
+  for (const fs::path& file : find_begun(request.path)) {
+    if (const auto checkpoint = describe_checkpoint(file)) unfinished.push_back({{"unfinished", *checkpoint}});
+  }
+  if (files.empty() && unfinished.empty())
+    throw InputError(fmt::format("{} holds no shards (*.h5)", request.path.string()));
   std::uintmax_t bytes = 0;
   std::size_t frames = 0;
   Progress progress("inspect", static_cast<double>(files.size()));
@@ -102,60 +137,24 @@ Record describe_folder(const InspectRequest& request) {
           {"frame_count", frames},
           {"bytes", bytes},
           {"shards", rows},
+          {"unfinished", unfinished},
           {"unreadable", errors}};
-}
-
-std::string shown(const Record& value) {
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_float()) return fmt::format("{:.7g}", value.get<double>());
-  if (!value.is_structured()) return value.dump();
-  std::vector<std::string> parts;
-  for (const auto& [key, member] : value.items()) {
-    const std::string text = fmt::format(fmt::runtime(member.is_object() ? "({})" : "{}"), shown(member));
-    parts.push_back(value.is_object() ? fmt::format("{} {}", key, text) : text);
-  }
-  return fmt::format("{}", fmt::join(parts, value.is_object() ? ", " : " "));
-}
-
-void print_table(const Record& rows) {
-  if (rows.empty()) return;
-  std::vector<std::string> lines(rows.size() + 1);
-  for (const auto& [column, unused] : rows.front().items()) {
-    std::vector<std::string> cells{column};
-    for (const Record& row : rows) cells.push_back(shown(row[column]));
-    const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
-    for (std::size_t i = 0; i < lines.size(); ++i) lines[i] += fmt::format("{:<{}}  ", cells[i], width);
-  }
-  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
-  fmt::print("\n{}\n", fmt::join(lines, "\n"));
-}
-
-void print_members(const Record& summary) {
-  for (const auto& [key, value] : summary.items()) {
-    if (value.is_array()) {
-      print_table(value);
-    } else if (key == "configuration") {
-      print_members(value);
-    } else {
-      fmt::print("{:<14}{}\n", key, shown(value));
-    }
-  }
 }
 
 }  // namespace
 
 void inspect(const InspectRequest& request) {
   std::error_code unreachable;  // Opening it as a shard will say why.
-  const Record summary =
+  const Summary summary =
       fs::is_directory(request.path, unreachable) ? describe_folder(request) : describe_shard(request);
   if (request.json) {
-    fmt::print("{}\n", summary.dump(2, ' ', false, Record::error_handler_t::replace));
+    fmt::print("{}\n", summary.dump(2, ' ', false, Summary::error_handler_t::replace));
   } else {
-    print_members(summary);
+    print_summary(summary);
   }
-  if (const Record errors = summary.value("unreadable", Record::array()); !errors.empty()) {
-    throw InputError(
-        fmt::format("{} of the shards cannot be read; the first: {}", errors.size(), shown(errors[0]["error"])));
+  if (const Summary errors = summary.value("unreadable", Summary::array()); !errors.empty()) {
+    throw InputError(fmt::format("{} of the shards cannot be read; the first: {}", errors.size(),
+                                 errors[0]["error"].get<std::string>()));
   }
 }
 

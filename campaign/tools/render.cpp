@@ -7,6 +7,7 @@
 #include "campaign/tools/canvas.hpp"
 #include "campaign/tools/sample.hpp"
 #include "core/progress.hpp"
+#include "core/room.hpp"
 #include "core/store/shard.hpp"
 #include "core/task_lock.hpp"
 
@@ -20,6 +21,7 @@ constexpr const char* sheet_name = "contact_sheet.png";
 constexpr const char* animation_name = "animation.gif";
 constexpr int caption_width = 128;
 constexpr int margin = 10;
+constexpr int many_pictures = 10;  // Fewer are made about as soon as their size is judged.
 
 /// The frames to show, and how.
 class Film {
@@ -38,6 +40,12 @@ class Film {
     }
     for (std::size_t frame = 0; frame + 1 < shard_.frames(); frame += request.every) frames_.push_back(frame);
     frames_.push_back(shard_.frames() - 1);
+  }
+
+  /// Of a frame and its slice.
+  double least_memory() const {
+    const Index cells = shard_.grid().cells();
+    return sizeof(float) * static_cast<double>(fields() * (cells + cells / shard_.grid().size[axis_]));
   }
 
   std::size_t pages() const { return frames_.size(); }
@@ -123,7 +131,8 @@ void animate(const Film& film, const fs::path& folder, std::ostream& out) {
   Progress progress("render", static_cast<double>(film.pages()));
   for (std::size_t page = 0; page < film.pages(); ++page) {
     const Image image = film.image(page);
-    if (const fs::path file = folder / film.file_name(page); !fs::exists(file)) write_file(file, encode_png(image));
+    if (const fs::path file = folder / film.file_name(page); !fs::exists(file))
+      write_file(file, encode_png(image, Packing::quick));
     Canvas canvas(page_width, page_height);
     canvas.write(film.caption(page), 2, 0);
     canvas.draw(image, 0, Canvas::line_height, width, height);
@@ -131,6 +140,15 @@ void animate(const Film& film, const fs::path& folder, std::ostream& out) {
     progress.update(static_cast<double>(page + 1));
   }
   animation.finish();
+}
+
+/// Half of the least that the first, the middle and the last picture take.
+double least_picture_bytes(const Film& film) {
+  std::size_t least = SIZE_MAX;
+  for (const std::size_t page : spread(film.pages(), 3)) {
+    least = std::min(least, encode_png(film.image(page), Packing::quick).size());
+  }
+  return static_cast<double>(least) / 2;
 }
 
 std::vector<fs::path> products(const Film& film, const fs::path& folder) {
@@ -153,6 +171,11 @@ void render(const RenderRequest& request) {
                                  request.out.string()));
   }
   if (std::ranges::all_of(files, exists)) return;
+  require_memory(film.least_memory(), request.shard.string() + ": a picture of it", "use a larger machine");
+  if (const auto missing = std::ranges::count_if(files.begin() + 2, files.end(), std::not_fn(exists));
+      missing > many_pictures) {
+    require_space(request.out, static_cast<double>(missing) * least_picture_bytes(film));
+  }
   // Frames are written in order, so a killed run was at the first that is missing.
   const auto next_frame = std::find_if_not(files.begin() + 2, files.end() - 1, exists);
   for (const fs::path& file : {record, files[0], files[1], *next_frame}) remove_temporaries(file);

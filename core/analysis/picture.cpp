@@ -1,11 +1,7 @@
 #include "core/analysis/picture.hpp"
 
-#include <png.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "core/error.hpp"
 
 namespace phasecast {
 namespace {
@@ -90,6 +86,7 @@ Frame slice(const Frame& frame, int axis, Index index) {
   const Extents strides{frame.size[1] * frame.size[2], frame.size[2], 1};
   const int across = axis == 0 ? 1 : 0, up = axis == 2 ? 1 : 2;
   Frame plane{{frame.size[across], frame.size[up], 1}, frame.fields, {}};
+  plane.values.reserve(frame.fields * volume(plane.size));
   for (int field = 0; field < frame.fields; ++field) {
     const float* origin = frame.field(field).data() + index * strides[axis];
     for (Index i = 0; i < plane.size[0]; ++i) {
@@ -111,20 +108,6 @@ Image difference_picture(const Frame& first, const Frame& second, float scale) {
     const float largest = std::max({std::abs(a + b), std::abs(a), std::abs(b)});
     return difference_colour(largest == 0 ? 0 : largest / scale);
   });
-}
-
-std::string encode_png(const Image& image) {
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  png.width = image.width;
-  png.height = image.height;
-  png.format = PNG_FORMAT_RGB;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.rgb.data(), 0, nullptr) == 0) {
-    throw Error(std::string("cannot encode a PNG picture: ") + png.message);
-  }
-  return bytes.substr(0, size);
 }
 
 }  // namespace phasecast

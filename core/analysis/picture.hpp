@@ -45,7 +45,10 @@ Image picture(const Frame& frame, Palette palette = Palette::paper);
 /// Each cell's largest absolute difference in any component, as difference_colour(difference / scale).
 Image difference_picture(const Frame& first, const Frame& second, float scale);
 
+/// The first takes a sixth of the time, for a sixth more bytes.
+enum class Packing { quick, tight };
+
 /// The bytes of a PNG file.
-std::string encode_png(const Image& image);
+std::string encode_png(const Image& image, Packing packing = Packing::tight);
 
 }  // namespace phasecast

@@ -14,6 +14,7 @@
 #include "core/digest.hpp"
 #include "core/import/sources.hpp"
 #include "core/progress.hpp"
+#include "core/room.hpp"
 #include "core/stopwatch.hpp"
 #include "core/store/data_set.hpp"
 #include "core/store/output.hpp"
@@ -110,7 +111,7 @@ class Importer {
     }
     const SimulationConfig& config = sources_.config();
     const double bytes = config.compression > 0 ? 0 : missing * static_cast<double>(frame_bytes(config));
-    require_space(scratch / "data", static_cast<Index>(std::min(bytes + sources_.scratch_bytes(), 1e18)));
+    require_space(scratch / "data", bytes + sources_.scratch_bytes());
     if (!request_.quiet) progress_.emplace("importing", static_cast<double>(frames_));
     for (std::size_t number = 0; number < all().size(); ++number) {
       write(number, shards[number], scratch, number < training);

@@ -8,7 +8,7 @@
 #include <map>
 
 #include "core/import/compositions.hpp"
-#include "core/machine.hpp"
+#include "core/room.hpp"
 
 namespace phasecast::importing {
 namespace {
@@ -84,10 +84,8 @@ Frames& Sources::open(const fs::path& file) {
     config_ = physics_.config(frames.grid_size(), file);
     grid_size_ = frames.grid_size();
     const double bytes = static_cast<double>(config_.grid.cells()) * (bytes_per_cell + (fields + 1) * bytes_per_value);
-    if (bytes > memory_bytes()) {
-      throw InputError(fmt::format("{}: a frame of {} cells takes {:.3g} GB to import, and this machine has {:.3g} GB",
-                                   file.string(), fmt::join(grid_size_, " x "), 1e-9 * bytes, 1e-9 * memory_bytes()));
-    }
+    require_memory(bytes, fmt::format("{}: a frame of {} cells", file.string(), fmt::join(grid_size_, " x ")),
+                   "import it on a larger machine");
   } else if (frames.grid_size() != grid_size_) {
     throw InputError(fmt::format("{} has {} cells, but {} has {}; a data set has one grid, so import them apart",
                                  file.string(), fmt::join(frames.grid_size(), " x "), request_.files.front().string(),

@@ -1,7 +1,6 @@
 #include "core/store/disk_space.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,14 +14,6 @@ constexpr Index write_back_step = Index{2} << 20;
 constexpr Index metadata_room = Index{1} << 20;
 
 }  // namespace
-
-void require_space(const std::filesystem::path& product, Index bytes) {
-  const std::filesystem::space_info space = std::filesystem::space(std::filesystem::absolute(product).parent_path());
-  // Some file systems report no capacity at all.
-  if (space.capacity == 0 || space.available >= static_cast<std::uintmax_t>(bytes)) return;
-  throw InputError(fmt::format("{} needs {:.3g} GB more, but its disk has {:.3g} GB free", product.string(),
-                               1e-9 * static_cast<double>(bytes), 1e-9 * static_cast<double>(space.available)));
-}
 
 DiskSpace::DiskSpace(const Communicator& world, std::filesystem::path file, Index expected)
     : world_(world), file_(std::move(file)), descriptor_(file_, O_WRONLY), expected_(expected) {}

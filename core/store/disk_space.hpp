@@ -8,9 +8,6 @@
 
 namespace phasecast {
 
-/// Refuses to begin `product` if its file system has less than `bytes` free.
-void require_space(const std::filesystem::path& product, Index bytes);
-
 /// Looks after the disk blocks of a file that all ranks are about to write. Every member is collective.
 class DiskSpace {
  public:

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "core/store/disk_space.hpp"
+#include "core/room.hpp"
 #include "core/store/shard_writer.hpp"
 #include "core/store/xdmf.hpp"
 
@@ -37,7 +37,8 @@ std::optional<Shard> existing_shard(const fs::path& out) {
 }
 
 void require_room(const fs::path& out, const SimulationConfig& config, std::size_t frames) {
-  if (config.compression == 0) require_space(out, static_cast<Index>(frames) * frame_bytes(config));
+  if (config.compression == 0)
+    require_space(out, static_cast<double>(frames) * static_cast<double>(frame_bytes(config)));
 }
 
 Workplace::Workplace(const fs::path& out) : out_(out), lock_(out) { make_folder(folder(out)); }

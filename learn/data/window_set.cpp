@@ -35,13 +35,6 @@ void check_conditions(const Shard& shard, const NetworkSettings& network) {
   }
 }
 
-/// With all frames between its first and its last.
-Window filled(const Window& window) {
-  Window all(window.back() + 1 - window.front());
-  std::iota(all.begin(), all.end(), window.front());
-  return all;
-}
-
 }  // namespace
 
 Json physics_of(const SimulationConfig& config) {
@@ -50,16 +43,25 @@ Json physics_of(const SimulationConfig& config) {
   return {{"model", sections["model"]}, {"grid", sections["grid"]}};
 }
 
-std::string frames_digest(const Shard& shard, std::span<const Window> windows) {
-  std::set<std::size_t> used;
-  for (const Window& window : windows) used.insert(window.begin(), window.end());
+std::string frames_digest(const Shard& shard, const Window& frames) {
   const Json& stored = shard.configuration();  // Unlike resolved(config), the same in every release.
   Json parts = Json::array({stored.at("model"), stored.at("grid")});
-  for (const std::size_t number : used) {
+  for (const std::size_t number : frames) {
     parts.push_back(shard.times()[number]);
     parts.push_back(values_digest(shard.read(number).values));
   }
   return digest(parts.dump());
+}
+
+Window frames_of(std::span<const Window> windows, Kind kind) {
+  if (kind == Kind::leap && !windows.empty()) {
+    Window all(windows.front().back() + 1 - windows.front().front());
+    std::iota(all.begin(), all.end(), windows.front().front());
+    return all;
+  }
+  std::set<std::size_t> used;
+  for (const Window& window : windows) used.insert(window.begin(), window.end());
+  return {used.begin(), used.end()};
 }
 
 WindowSet index_windows(const Communicator& world, const Paths& shards, const Encoding& encoding,
@@ -67,6 +69,7 @@ WindowSet index_windows(const Communicator& world, const Paths& shards, const En
   WindowSet set{
       .shards = shards, .network = network, .training = training, .digests = std::vector<std::string>(shards.size())};
   const bool leaps = network.kind == Kind::leap;
+  std::set<std::string> known_physics;
   const auto reader = [&](std::size_t shard) { return static_cast<int>(shard % world.size()); };
   world.together([&] {
     for (std::size_t number = 0; number < shards.size(); ++number) {
@@ -78,11 +81,11 @@ WindowSet index_windows(const Communicator& world, const Paths& shards, const En
       const std::vector<Window> windows = find_windows(shard.times(), network, own);
       if (windows.empty()) refuse_no_windows(shard, network, own);
       if (reader(number) == world.rank()) {
-        set.digests[number] = frames_digest(shard, leaps ? std::vector<Window>{filled(windows.front())} : windows);
+        set.digests[number] = frames_digest(shard, frames_of(windows, network.kind));
       }
       set.sources.push_back({shard.config().model, shard.grid(), shard.times()});
       const std::string physics = physics_of(shard.config()).dump();
-      if (std::ranges::find(set.physics, physics) == set.physics.end()) set.physics.push_back(physics);
+      if (known_physics.insert(physics).second) set.physics.push_back(physics);
       for (const Window& window : windows) set.windows.push_back({number, window});
       set.sizes.resize(set.windows.size(), leaps ? Canvas(shard.grid(), network).size() : shard.grid().size);
     }

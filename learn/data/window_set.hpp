@@ -12,8 +12,11 @@
 
 namespace phasecast::learn {
 
+/// The frames that training on one shard's `windows` may read, rising. A leap may end at any frame of its window.
+Window frames_of(std::span<const Window> windows, Kind kind);
+
 /// Identifies these frames of a shard by their values, times and physics, wherever the file lies. It reads them all.
-std::string frames_digest(const Shard& shard, std::span<const Window> windows);
+std::string frames_digest(const Shard& shard, const Window& frames);
 
 /// The physics, spacing and boundaries, as the sections of a simulation file.
 Json physics_of(const SimulationConfig& config);

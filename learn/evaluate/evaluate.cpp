@@ -4,13 +4,14 @@
 
 #include <ostream>
 
+#include "core/mpi/ranks_room.hpp"
 #include "core/progress.hpp"
+#include "core/room.hpp"
 #include "core/stop_request.hpp"
 #include "core/task_lock.hpp"
+#include "learn/evaluate/job.hpp"
 #include "learn/evaluate/scores.hpp"
 #include "learn/evaluate/trajectory.hpp"
-#include "learn/forms.hpp"
-#include "learn/models/shipped.hpp"
 #include "solver/integrator.hpp"
 
 namespace phasecast::learn {
@@ -29,61 +30,6 @@ struct Products {
   fs::path part(std::size_t trajectory) const { return unfinished / fmt::format("{}.json", trajectory); }
 };
 
-struct Job {
-  EvaluationSettings evaluation;
-  Paths shards;
-  fs::path file;
-  ModelFile model;
-  std::unique_ptr<Forecaster> forecaster;
-  std::vector<std::size_t> forecasts;  ///< For each of this rank's shards; otherwise 0.
-  Json inputs;
-};
-
-int owner(const Communicator& world, std::size_t shard) { return static_cast<int>(shard % world.size()); }
-
-void read_model_of(const Setting& settings, Job& job) {
-  if (!settings["model"].present()) throw InputError("model is missing; name a file in CONFIG or with --model");
-  job.file = find_model(settings["model"]);
-  job.model = read_model_file(job.file);
-  fit_evaluation(job.evaluation, job.model.network, settings["evaluation"]);
-  job.model.network.interval = job.evaluation.interval.value_or(job.model.network.interval);
-  if (job.model.network.kind == Kind::leap) return;
-  job.forecaster = std::make_unique<Forecaster>(make_forecaster(job.model, job.file));
-}
-
-/// Testing a model beyond what it is valid for is a study's purpose, so it is not refused.
-void note_if_outside(const Job& job, const Shard& shard, const Plan& plan) {
-  if (job.model.network.kind != Kind::leap) return;
-  const auto cause = job.model.validity.against(shard.config(), shard.read(plan.runs.front().known.back()));
-  if (cause) fmt::print(stderr, "note: {} is outside what the model is valid for: {}\n", shard.path().string(), *cause);
-}
-
-Job read_job(const Communicator& world, const Setting& settings, bool quiet) {
-  Job job;
-  std::vector<std::string> digests;
-  world.together([&] {
-    check(settings, evaluation_file_form());
-    job.evaluation = read_evaluation(settings["evaluation"]);
-    read_model_of(settings, job);
-    job.shards = find_split(settings["data"], "test");
-    digests.resize(job.shards.size());
-    job.forecasts.resize(job.shards.size());
-    for (std::size_t number = world.rank(); number < job.shards.size(); number += world.size()) {
-      const Shard shard(job.shards[number]);
-      job.model.encoding.check(shard.config(), shard.path());
-      const Plan plan = plan_evaluation(shard, job.model.network, job.evaluation);
-      if (!quiet) note_if_outside(job, shard, plan);
-      job.forecasts[number] = job.evaluation.kind == Protocol::speed ? job.evaluation.speed.count() : plan.forecasts();
-      digests[number] = frames_digest(shard, plan.windows());
-    }
-  });
-  for (std::size_t number = 0; number < digests.size(); ++number)
-    world.broadcast(digests[number], owner(world, number));
-  job.inputs = {{"evaluation", resolved(job.evaluation)},
-                {"digests", {{"model", model_digest(job.model)}, {"data", digests}}}};
-  return job;
-}
-
 Json read_record(const fs::path& file) {
   Json record = Json::parse(read_file(file), nullptr, /*allow_exceptions=*/false);
   if (!record.is_object()) throw InputError(file.string() + ": is damaged; remove it");
@@ -91,7 +37,7 @@ Json read_record(const fs::path& file) {
 }
 
 /// Makes sure that all in the folder is this job's, and returns whether it is finished.
-bool claim(const Products& products, const Json& inputs) {
+bool is_finished(const Products& products, const Json& inputs) {
   const bool finished = fs::exists(products.record);
   if (finished || fs::exists(products.early_record)) {
     expect_same_inputs(read_record(finished ? products.record : products.early_record)["inputs"], inputs,
@@ -100,18 +46,41 @@ bool claim(const Products& products, const Json& inputs) {
   } else if (fs::exists(products.scores) || fs::exists(products.frames)) {
     throw InputError(products.folder.string() + ": holds scores.csv or frames of unknown origin; choose another --out");
   }
-  write_file(products.early_record, Json{{"inputs", inputs}}.dump());
   return false;
 }
 
-void score_own_trajectories(const Communicator& world, const Job& job, const Products& products, bool quiet) {
+/// This rank's trajectories that have no scores yet.
+std::vector<std::size_t> find_left(const Communicator& world, const EvaluationJob& job, const Products& products) {
   std::vector<std::size_t> left;
+  world.together([&] {
+    for (std::size_t number = world.rank(); number < job.shards.size(); number += world.size()) {
+      if (!fs::exists(products.part(number))) left.push_back(number);
+    }
+  });
+  return left;
+}
+
+/// The ranks begin their first trajectories together, but may never meet on their largest.
+void require_room(const Communicator& world, const EvaluationJob& job, const std::vector<std::size_t>& left,
+                  const Products& products) {
+  constexpr std::string_view remedy = "use smaller grids, fewer ranks on a machine or a larger machine";
+  require_memory(world, left.empty() ? 0 : job.needs[left.front()].memory, "the evaluation", remedy);
+  const MemoryLimit limit = memory_limit();
+  double disk = 0;
+  world.together([&] {
+    for (const std::size_t number : left) {
+      require_memory(job.needs[number].memory, job.shards[number].string() + ": its evaluation", remedy, limit);
+      disk += job.needs[number].disk;
+    }
+  });
+  disk = world.reduced(disk, MPI_SUM);
+  world.on_root([&] { require_space(products.frames, disk); });
+}
+
+void score_trajectories(const Communicator& world, const EvaluationJob& job, const std::vector<std::size_t>& left,
+                        const Products& products, bool quiet) {
   std::size_t total = 0, done = 0;
-  for (std::size_t number = world.rank(); number < job.shards.size(); number += world.size()) {
-    if (fs::exists(products.part(number))) continue;
-    left.push_back(number);
-    total += job.forecasts[number];
-  }
+  for (const std::size_t number : left) total += job.needs[number].forecasts;
   std::optional<Progress> progress;
   if (world.is_root() && !quiet) progress.emplace("evaluating", total);
   const auto after_each_forecast = [&] {
@@ -125,7 +94,7 @@ void score_own_trajectories(const Communicator& world, const Job& job, const Pro
     write_file(products.part(number), score(Shard(job.shards[number]), number).dump());
 }
 
-void publish(const Job& job, const Products& products) {
+void publish(const EvaluationJob& job, const Products& products) {
   std::map<std::string, double> costs;
   for (const fs::path& file : {products.scores, products.record}) remove_temporaries(file);
   write_file(products.scores, [&](std::ostream& table) {
@@ -146,18 +115,21 @@ void publish(const Job& job, const Products& products) {
 }  // namespace
 
 void evaluate(const Communicator& world, const Setting& settings, const fs::path& out, bool quiet) {
-  const Job job = read_job(world, settings, quiet);
+  const EvaluationJob job = read_evaluation_job(world, settings, quiet);
   const Products products{out};
   std::optional<TaskLock> lock;
   int finished = 0;
   world.on_root([&] {
     lock.emplace(products.record);
-    finished = claim(products, job.inputs) ? 1 : 0;
+    finished = is_finished(products, job.inputs) ? 1 : 0;
   });
   if (world.reduced(finished, MPI_MAX) == 0) {
+    const std::vector<std::size_t> left = find_left(world, job, products);
+    require_room(world, job, left, products);
+    world.on_root([&] { write_file(products.early_record, Json{{"inputs", job.inputs}}.dump()); });
     std::optional<KokkosRuntime> kokkos;
     if (job.evaluation.kind == Protocol::alternation || job.evaluation.kind == Protocol::speed) kokkos.emplace(world);
-    world.together([&] { score_own_trajectories(world, job, products, quiet); });
+    world.together([&] { score_trajectories(world, job, left, products, quiet); });
     world.on_root([&] { publish(job, products); });
   }
   if (!world.is_root() || quiet) return;

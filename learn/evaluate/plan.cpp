@@ -32,9 +32,11 @@ Window known_frames(const Shard& shard, double time, const NetworkSettings& netw
     throw InputError(
         fmt::format("{}: has no frame before t = {} for linear extrapolation", shard.path().string(), time));
   }
+  const std::vector<double>& times = shard.times();
   const auto previous =
-      std::ranges::find_if(shard.times(), [&](double stored) { return same_time(stored + network.interval, time); });
-  return {previous == shard.times().end() ? start - 1 : previous - shard.times().begin(), start};
+      std::ranges::partition_point(times, [&](double stored) { return earlier(stored + network.interval, time); });
+  const bool is_stored = previous != times.end() && same_time(*previous + network.interval, time);
+  return {is_stored ? previous - times.begin() : start - 1, start};
 }
 
 double earliest_start(const Shard& shard, const NetworkSettings& network) {
@@ -58,10 +60,13 @@ std::size_t Plan::forecasts() const {
   return count;
 }
 
-std::vector<Window> Plan::windows() const {
-  std::vector<Window> all;
-  for (const Run& run : runs) all.insert(all.end(), {run.known, run.targets});
-  return all;
+Window Plan::frames() const {
+  std::set<std::size_t> all;
+  for (const Run& run : runs) {
+    all.insert(run.known.begin(), run.known.end());
+    all.insert(run.targets.begin(), run.targets.end());
+  }
+  return {all.begin(), all.end()};
 }
 
 Window frames_up_to(const Shard& shard, double time, double interval, int count) {

@@ -22,7 +22,7 @@ struct Plan {
   Window kept;  ///< Rising.
 
   std::size_t forecasts() const;
-  std::vector<Window> windows() const;
+  Window frames() const;  ///< All that it reads, rising.
 };
 
 /// The frames that end at `time`, `interval` apart. Refuses a shard that lacks one.

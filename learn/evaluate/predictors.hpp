@@ -50,13 +50,13 @@ class NetworkPredictor final : public Predictor {
 /// Runs a leap network on its own outputs, an interval at a time.
 class LeapPredictor final : public Predictor {
  public:
-  LeapPredictor(LeapNetwork network, double interval) : network_(std::move(network)), interval_(interval) {}
+  LeapPredictor(TimedLeaper network, double interval) : network_(std::move(network)), interval_(interval) {}
   void push(const Frame& frame) override;
 
  private:
   Prediction next() override;
 
-  LeapNetwork network_;
+  TimedLeaper network_;
   double interval_;
   Frame latest_;
   std::vector<double> means_;

@@ -64,7 +64,7 @@ Json race(const TrajectoryEvaluator& job, const Shard& truth, std::size_t number
   const SpeedSettings& speed = job.evaluation.speed;
   for (const double leap : speed.leaps) {
     enter("model", leap,
-          [&] { return Leaping(LeapNetwork(job.model, job.source, config), config, start, leap).at(duration); });
+          [&] { return Leaping(TimedLeaper(job.model, job.source, config), config, start, leap).at(duration); });
   }
   for (const double tolerance : speed.hybrid) {
     const HybridSettings settings{job.model.validity.longest, tolerance};

@@ -16,7 +16,7 @@ namespace {
 std::unique_ptr<Predictor> network_of(const TrajectoryEvaluator& job, const SimulationConfig& config) {
   const NetworkSettings& network = job.model.network;
   if (network.kind == Kind::leap)
-    return std::make_unique<LeapPredictor>(LeapNetwork(job.model, job.source, config), network.interval);
+    return std::make_unique<LeapPredictor>(TimedLeaper(job.model, job.source, config), network.interval);
   return std::make_unique<NetworkPredictor>(*job.forecaster, job.model.encoding, network.input_frames);
 }
 

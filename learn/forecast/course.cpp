@@ -30,10 +30,10 @@ Leaper make_leaper(const ModelFile& model, const std::filesystem::path& file, co
 
 }  // namespace
 
-LeapNetwork::LeapNetwork(const ModelFile& model, const std::filesystem::path& file, const SimulationConfig& config)
+TimedLeaper::TimedLeaper(const ModelFile& model, const std::filesystem::path& file, const SimulationConfig& config)
     : leaper_(make_leaper(model, file, config)), shortest_(model.validity.shortest) {}
 
-Frame LeapNetwork::leap(const Frame& from, double duration, std::span<const double> means) {
+Frame TimedLeaper::leap(const Frame& from, double duration, std::span<const double> means) {
   const Stopwatch stopwatch;
   Frame frame = leaper_.leap(from, std::max(duration, shortest_), means);
   if (earlier(duration, shortest_)) frame.values = extrapolate(from.values, frame.values, duration / shortest_ - 1);
@@ -42,7 +42,7 @@ Frame LeapNetwork::leap(const Frame& from, double duration, std::span<const doub
   return frame;
 }
 
-Leaping::Leaping(LeapNetwork network, const SimulationConfig& config, const Frame& start, double leap)
+Leaping::Leaping(TimedLeaper network, const SimulationConfig& config, const Frame& start, double leap)
     : network_(std::move(network)),
       physics_(config.model),
       grid_(config.grid),

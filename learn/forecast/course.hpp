@@ -20,11 +20,11 @@ class Course {
   virtual Json counts() const = 0;
 };
 
-/// A model's network, for one physics and grid.
-class LeapNetwork {
+/// A model's Leaper, which counts its calls and their time.
+class TimedLeaper {
  public:
   /// `file` is for messages.
-  LeapNetwork(const ModelFile& model, const std::filesystem::path& file, const SimulationConfig& config);
+  TimedLeaper(const ModelFile& model, const std::filesystem::path& file, const SimulationConfig& config);
 
   /// Any duration up to the longest trained: one below the shortest is that share of the shortest's change.
   Frame leap(const Frame& from, double duration, std::span<const double> means);
@@ -44,7 +44,7 @@ class LeapNetwork {
 /// A frame whose free energy has clearly climbed gives ExitCode::diverged; nothing else is checked.
 class Leaping final : public Course {
  public:
-  Leaping(LeapNetwork network, const SimulationConfig& config, const Frame& start, double leap);
+  Leaping(TimedLeaper network, const SimulationConfig& config, const Frame& start, double leap);
 
   Frame at(double lead) override;
   Json counts() const override;
@@ -52,7 +52,7 @@ class Leaping final : public Course {
  private:
   double checked_energy(const Frame& frame, double lead) const;
 
-  LeapNetwork network_;
+  TimedLeaper network_;
   Model physics_;
   Grid grid_;
   Frame latest_;

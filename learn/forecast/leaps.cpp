@@ -14,7 +14,9 @@
 #include "learn/forecast/ensemble.hpp"
 #include "learn/forecast/start.hpp"
 #include "learn/hybrid/hybrid.hpp"
+#include "learn/memory_need.hpp"
 #include "learn/models/shipped.hpp"
+#include "solver/memory_need.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -28,10 +30,11 @@ struct Member {
   std::string digest = model_digest(model);
 };
 
-std::vector<Member> read_members(const ForecastOptions& options) {
+std::vector<Member> read_members(const ForecastOptions& options, ModelFile first) {
   std::vector<Member> members;
-  std::set<std::string> digests;
-  for (const std::string& name : options.models) {
+  members.push_back({options.models.front(), std::move(first)});
+  std::set<std::string> digests{members.front().digest};
+  for (const std::string& name : std::span(options.models).subspan(1)) {
     const Member& member = members.emplace_back(Member{name, read_model_file(find_model(name))});
     if (member.model.network.kind != Kind::leap)
       throw InputError(name + " is a recurrent model; an ensemble needs leap models");
@@ -77,6 +80,19 @@ void refuse_outside(const ForecastOptions& options, const Member& member, const 
                           : "Use a model trained or fine-tuned for it, or add --hybrid, which hands it to the solver"));
 }
 
+/// Every member keeps its latest frame and, in a hybrid, its solver; they leap in turn.
+void check_memory(const ForecastOptions& options, const ModelFile& model, const SimulationConfig& config) {
+  const int fields = config.model.fields();
+  const auto members = static_cast<double>(options.models.size());
+  const double frame = sizeof(float) * fields;
+  const double bytes =
+      options.hybrid
+          ? members *
+                (integrator_bytes(config.model, config.grid.dimensions, explicit_stepping(config.stepping)) + 2 * frame)
+          : forecast_bytes(model.network, fields) + (members - 1) * frame;
+  require_forecast_memory(options, config, bytes);
+}
+
 std::unique_ptr<Course> make_course(const Communicator& alone, const ForecastOptions& options,
                                     const std::vector<Member>& members, const Start& start, HybridSettings settings) {
   std::vector<std::unique_ptr<Course>> courses;
@@ -85,7 +101,7 @@ std::unique_ptr<Course> make_course(const Communicator& alone, const ForecastOpt
     if (options.hybrid) {
       courses.push_back(std::make_unique<Hybrid>(alone, member.model, member.name, start.config, frame, settings));
     } else {
-      courses.push_back(std::make_unique<Leaping>(LeapNetwork(member.model, member.name, start.config), start.config,
+      courses.push_back(std::make_unique<Leaping>(TimedLeaper(member.model, member.name, start.config), start.config,
                                                   frame, settings.longest));
     }
   }
@@ -128,9 +144,9 @@ std::string describe(const ForecastOptions& options, const Start& start, const J
 
 }  // namespace
 
-void forecast_leaps(const ForecastOptions& options) {
+void forecast_leaps(const ForecastOptions& options, ModelFile first) {
   const Stopwatch stopwatch;
-  const std::vector<Member> members = read_members(options);
+  const std::vector<Member> members = read_members(options, std::move(first));
   const HybridSettings settings{choose_leap(options, members), options.tolerance.value_or(default_hybrid_tolerance),
                                 options.leap.has_value()};
   Start start = read_start(options, members.front().model);
@@ -152,6 +168,7 @@ void forecast_leaps(const ForecastOptions& options) {
   const std::vector<double> times = start.config.schedule.times();
   Json counts;
   const bool made = write_shard(alone, options.out, start.config, origin, times.size(), [&](const FrameSink& sink) {
+    check_memory(options, members.front().model, start.config);
     std::optional<KokkosRuntime> kokkos;
     if (options.hybrid) kokkos.emplace(alone);
     std::optional<Progress> progress;

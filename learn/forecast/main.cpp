@@ -13,26 +13,31 @@
 namespace phasecast::learn {
 namespace {
 
-bool is_recurrent(const std::string& model) {
-  try {
-    return !is_shipped(model) && read_model_file(model).network.kind == Kind::recurrent;
-  } catch (const InputError&) {
-    return false;  // The forecast meets the same error, and one rank reports it.
-  }
-}
-
 int run(int argc, char** argv) {
   CLI::App app("Runs forecasters", "phasecast");
   ForecastOptions options;
   add_forecast(app, options);
   if (const std::optional<int> code = parse(app, argc, argv)) return *code;
-  if (is_recurrent(options.models.front())) {
+  // The worker is chosen before MPI starts, but a fault is reported after, so that it is said once.
+  ModelFile first;
+  std::exception_ptr fault;
+  try {
+    first = read_model_file(find_model(options.models.front()));
+  } catch (const std::exception&) {
+    fault = std::current_exception();
+  }
+  if (!fault && first.network.kind == Kind::recurrent) {
     execv(sibling_program("phasecast-learn").c_str(), argv);
     return report(InputError(options.models.front() +
                              ": a recurrent model needs LibTorch, and this PhaseCast was built without it"));
   }
   keep_freed_memory();
-  return run_ranks([&](const Communicator& world) { world.on_root([&] { forecast_leaps(options); }); });
+  return run_ranks([&](const Communicator& world) {
+    world.on_root([&] {
+      if (fault) std::rethrow_exception(fault);
+      forecast_leaps(options, std::move(first));
+    });
+  });
 }
 
 }  // namespace

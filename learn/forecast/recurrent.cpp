@@ -11,6 +11,7 @@
 #include "learn/evaluate/predictors.hpp"
 #include "learn/forecast/start.hpp"
 #include "learn/hybrid/solver_run.hpp"
+#include "learn/memory_need.hpp"
 
 namespace phasecast::learn {
 namespace {
@@ -45,6 +46,7 @@ void forecast_recurrent(const ForecastOptions& options) {
   NetworkPredictor rollout(forecaster, model.encoding, model.network.input_frames);
   for (const Frame& frame : start.frames) rollout.push(frame);
   const auto produce = [&](const FrameSink& sink) {
+    require_forecast_memory(options, start.config, forecast_bytes(model.network, model.encoding.fields));
     std::optional<Progress> progress;
     if (!options.quiet) progress.emplace("forecasting", steps);
     const std::vector<double> means = mean_composition(start.frames.back());

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/config/load.hpp"
+#include "core/room.hpp"
 #include "core/store/data_set.hpp"
 #include "core/store/npy.hpp"
 #include "learn/evaluate/plan.hpp"
@@ -86,6 +87,11 @@ Json Start::origin(const Json& model_digests) const {
 
 Start read_start(const ForecastOptions& options, const ModelFile& model) {
   return options.from.extension() == ".npy" ? start_from_fields(options, model) : start_from_shard(options, model);
+}
+
+void require_forecast_memory(const ForecastOptions& options, const SimulationConfig& config, double bytes_per_cell) {
+  require_memory(bytes_per_cell * static_cast<double>(config.grid.cells()), options.from.string() + ": its forecast",
+                 "a forecast runs on one machine, so use a larger one or a smaller grid");
 }
 
 }  // namespace phasecast::learn

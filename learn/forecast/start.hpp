@@ -24,4 +24,7 @@ struct Start {
 
 Start read_start(const ForecastOptions& options, const ModelFile& model);
 
+/// Refuses a forecast that cannot have these bytes for each cell.
+void require_forecast_memory(const ForecastOptions& options, const SimulationConfig& config, double bytes_per_cell);
+
 }  // namespace phasecast::learn

@@ -37,7 +37,7 @@ Hybrid::Hybrid(const Communicator& alone, const ModelFile& model, const std::fil
       outside_(validity_.against(config, start)),
       owed_(probe_) {
   if (!validity_.against_physics(config) && !validity_.against_means(means_)) {
-    network_ = std::make_unique<LeapNetwork>(model, file, config);
+    network_ = std::make_unique<TimedLeaper>(model, file, config);
   }
   now_ = outside_ ? begin(start, config, 0) : begin(start, config_, first_step_share * probe_);
 }

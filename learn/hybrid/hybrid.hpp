@@ -55,7 +55,7 @@ class Hybrid final : public Course {
   double least_;   ///< The shortest leap that is worth its checks.
   double stride_;  ///< The most that the next leap and its probe may cover.
 
-  std::unique_ptr<LeapNetwork> network_;  ///< None if the alloy is outside the model's validity.
+  std::unique_ptr<TimedLeaper> network_;  ///< None if the alloy is outside the model's validity.
   std::optional<std::string> outside_;    ///< Why the start was.
   Position now_;
   double time_ = 0;

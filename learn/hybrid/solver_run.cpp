@@ -5,11 +5,6 @@
 namespace phasecast::learn {
 namespace {
 
-SteppingConfig explicit_stepping(SteppingConfig stepping) {
-  if (stepping.method == Method::implicit) stepping.method = Method::adaptive;
-  return stepping;
-}
-
 SolverState state_of(const Frame& start, double first_step) {
   SolverState state = starting_state(0, {start.values.begin(), start.values.end()});
   if (first_step > 0) state.controller["proposal"] = first_step;
@@ -17,6 +12,11 @@ SolverState state_of(const Frame& start, double first_step) {
 }
 
 }  // namespace
+
+SteppingConfig explicit_stepping(SteppingConfig stepping) {
+  if (stepping.method == Method::implicit) stepping.method = Method::adaptive;
+  return stepping;
+}
 
 SolverRun::SolverRun(const Communicator& alone, const SimulationConfig& config, const Frame& start, double first_step)
     : problem_(alone, config.model, config.grid, explicit_stepping(config.stepping)),

@@ -7,7 +7,10 @@
 
 namespace phasecast::learn {
 
-/// The solver from a valid frame, on one rank. Needs a KokkosRuntime. The adaptive method stands in for the implicit.
+/// The adaptive method stands in for the implicit.
+SteppingConfig explicit_stepping(SteppingConfig stepping);
+
+/// The solver from a valid frame, on one rank, by `explicit_stepping`. Needs a KokkosRuntime.
 class SolverRun final : public Course {
  public:
   /// The adaptive method tries `first_step`, if given, in place of its own cautious one.

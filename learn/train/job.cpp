@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "learn/forms.hpp"
 #include "learn/models/shipped.hpp"
@@ -54,11 +55,13 @@ void check_something_trains(const Setting& freeze, const TrainingJob& job) {
 }
 
 void check_splits_differ(const WindowSet& train, const WindowSet& valid) {
+  std::map<std::string_view, std::size_t> trained;
+  for (std::size_t shard = 0; shard < train.shards.size(); ++shard) trained.emplace(train.digests[shard], shard);
   for (std::size_t shard = 0; shard < valid.shards.size(); ++shard) {
-    const auto same = std::ranges::find(train.digests, valid.digests[shard]);
-    if (same == train.digests.end()) continue;
+    const auto same = trained.find(valid.digests[shard]);
+    if (same == trained.end()) continue;
     throw InputError(fmt::format("{}: is for validation, but holds the same trajectory as the training shard {}",
-                                 valid.shards[shard].string(), train.shards[same - train.digests.begin()].string()));
+                                 valid.shards[shard].string(), train.shards[same->second].string()));
   }
 }
 
@@ -79,7 +82,7 @@ TrainingJob read_training_job(const Communicator& world, const Setting& settings
 
   model.physics = Json::array();
   for (const std::string& physics : job.train.physics) model.physics.push_back(Json::parse(physics));
-  if (model.network.kind == Kind::leap) world.together([&] { model.validity = gather_validity(job.train); });
+  if (model.network.kind == Kind::leap) world.on_root([&] { model.validity = gather_validity(job.train); });
   model.inputs["network"] = resolved(model.network);
   model.inputs["training"] = resolved(job.training);
   model.inputs["digests"]["data"] = {{"train", job.train.digests}, {"valid", job.valid.digests}};

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "learn/data/window_set.hpp"
 #include "learn/models/model_file.hpp"
 
@@ -11,7 +9,7 @@ namespace phasecast::learn {
 struct TrainingJob {
   TrainingSettings training;
   WindowSet train, valid;
-  ModelFile start;  ///< The product as it is before the first update.
+  ModelFile start;  ///< The product as it is before the first update. Only the root has its `validity`.
 };
 
 /// Reads the sections network, training, data and start_from. Collective.

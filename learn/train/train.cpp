@@ -7,6 +7,7 @@
 #include "core/stopwatch.hpp"
 #include "core/task_lock.hpp"
 #include "learn/train/choose_device.hpp"
+#include "learn/train/room.hpp"
 #include "learn/train/trainer.hpp"
 
 namespace phasecast::learn {
@@ -91,8 +92,9 @@ void train(const Communicator& world, const Setting& settings, const TrainOption
 
   std::optional<ModelFile> checkpoint;
   world.together([&] { checkpoint = find_own(products.checkpoint, job); });
-  const auto cache_bytes = static_cast<std::size_t>(options.cache_megabytes * 0x1p20);
   const std::unique_ptr<Device> device = choose_device(world, wish);
+  require_room(world, job, device->traits().gpu >= 0, products.model);
+  const std::size_t cache_bytes = fitting_cache(world, options.cache_megabytes * 0x1p20);
   Team team(world, *device, options.timeout_seconds);
   std::optional<Trainer> trainer;  // Outlives the guard, so that a lone failure is told before anything is torn down.
   team.guard([&] {

@@ -12,11 +12,11 @@ namespace phasecast::device {
 class Batch::Member final : public Integrator {
  public:
   Member(std::shared_ptr<Batch> batch, const Problem& problem, SolverState state)
-      : batch_(std::move(batch)),
+      : Integrator(with_history(std::move(state))),
+        batch_(std::move(batch)),
         domain_(batch_->domain_),
         model_(problem.model),
         units_(ReducedUnits::of(model_, batch_->grid_.spacing)),
-        state_(with_history(std::move(state))),
         control_(problem.stepping.tolerance, state_.controller),
         solution_("phasecast::adaptive::solution", state_.fields.size()),
         history_("phasecast::adaptive::history", state_.history.size()),
@@ -51,20 +51,6 @@ class Batch::Member final : public Integrator {
 
   void sample(double time, std::span<float> values) override { sample_as(time, values); }
   void sample(double time, std::span<double> values) override { sample_as(time, values); }
-
-  const SolverState& state() override {
-    interpolate_all({}, solution_.data());
-    solution_.download(state_.fields);
-    history_.download(state_.history);
-    increments_.save(state_.controller);
-    control_.save(state_.controller);
-    return state_;
-  }
-
-  SolverState release() override {
-    state();
-    return std::move(state_);
-  }
 
   // The phases of an attempt, in order. Each returns this member's part of the next launch.
 
@@ -101,6 +87,14 @@ class Batch::Member final : public Integrator {
   }
 
  private:
+  void update_state() override {
+    interpolate_all({}, solution_.data());
+    solution_.download(state_.fields);
+    history_.download(state_.history);
+    increments_.save(state_.controller);
+    control_.save(state_.controller);
+  }
+
   Alloy alloy() const { return {&model_, batch_->grid_.spacing, prediction_.cells()}; }
 
   template <class T>
@@ -120,7 +114,6 @@ class Batch::Member final : public Integrator {
   Domain& domain_;
   Model model_;
   ReducedUnits units_;
-  SolverState state_;  ///< Its arrays are up to date only after `state`.
   StepControl control_;
   Array<double> solution_;
   Array<float> history_;

@@ -19,7 +19,6 @@ class Partition {
 
   const Grid& grid() const { return grid_; }
   const Block& owned() const { return owned_; }
-  int blocks_along(int axis) const { return counts_[axis]; }
 
   /// The sizes of all blocks along an axis.
   std::vector<Index> extents(int axis) const;

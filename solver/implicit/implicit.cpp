@@ -22,12 +22,12 @@ constexpr int most_cells_per_row = 25;
 class Implicit final : public Integrator {
  public:
   Implicit(const Problem& problem, SolverState state)
-      : runtime_(problem.ranks, problem.stepping.petsc_options),
+      : Integrator(std::move(state)),
+        runtime_(problem.ranks, problem.stepping.petsc_options),
         ranks_(problem.ranks),
         tolerance_(problem.stepping.tolerance),
         model_(problem.model),
         spacing_(problem.partition.grid().spacing),
-        state_(std::move(state)),
         time_(state_.controller.at("time")),
         earlier_(state_.controller.value("counts", Counts{})),
         layout_(problem.partition.owned(), problem.partition.grid().dimensions, Operator::reach),
@@ -72,10 +72,8 @@ class Implicit final : public Integrator {
     if (steps == 1) refuse_unused_options();
   }
 
-  void sample(double /*time*/, std::span<float> values) override { std::ranges::copy(state().fields, values.begin()); }
-  void sample(double /*time*/, std::span<double> values) override { std::ranges::copy(state().fields, values.begin()); }
-
-  const SolverState& state() override {
+ private:
+  void update_state() override {
     grid_.copy(solution_, c_);
     c_.store(state_.fields);
     double proposal = 0;
@@ -86,15 +84,8 @@ class Implicit final : public Integrator {
     check(TSGetKSPIterations(stepper_, &iterations));
     const Counts counts{earlier_.steps + steps, earlier_.rejected + rejected, earlier_.stages + iterations};
     state_.controller = {{"time", time_}, {"proposal", proposal}, {"counts", counts}};
-    return state_;
   }
 
-  SolverState release() override {
-    state();
-    return std::move(state_);
-  }
-
- private:
   void create_stepper() {
     check(TSCreate(PETSC_COMM_WORLD, stepper_.receive()));
     check(TSSetDM(stepper_, grid_.dm()));
@@ -227,7 +218,6 @@ class Implicit final : public Integrator {
   double tolerance_;
   Model model_;
   double spacing_;
-  SolverState state_;
   double time_;
   Counts earlier_;
   Layout layout_;

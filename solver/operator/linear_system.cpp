@@ -14,10 +14,6 @@ double reduce(const Matrix<double, N>& matrix, Symmetric<float, 2>& reduced) {
 
 }  // namespace
 
-LinearSystem LinearSystem::of(const Model& model) {
-  return {model.fields(), !std::visit([](const auto& mobility) { return mobility.constant; }, model.mobility)};
-}
-
 ReducedUnits ReducedUnits::of(const Model& model, double spacing) {
   ReducedUnits units{};
   const auto reduce_kappa = [&](const auto& energy) { return reduce(energy.gradient_energy(), units.kappa); };

@@ -11,7 +11,9 @@ struct LinearSystem {
   int fields;
   bool variable_mobility;
 
-  static LinearSystem of(const Model& model);
+  static LinearSystem of(const Model& model) {
+    return {model.fields(), !std::visit([](const auto& mobility) { return mobility.constant; }, model.mobility)};
+  }
 
   PHASECAST_POINTWISE static constexpr int residual() { return 0; }
   PHASECAST_POINTWISE constexpr int curvature() const { return fields; }

@@ -23,9 +23,9 @@ CorrectionSums correct_as(const Layout& layout, const Corrector& corrector) {
 class Adaptive final : public Integrator {
  public:
   Adaptive(const Problem& problem, SolverState state, const Blocking& blocking)
-      : fields_(problem.model.fields()),
+      : Integrator(with_history(std::move(state))),
+        fields_(problem.model.fields()),
         needs_fractions_(problem.model.needs_fractions()),
-        state_(with_history(std::move(state))),
         control_(problem.stepping.tolerance, state_.controller),
         layout_(problem.partition.owned(), problem.partition.grid().dimensions, Stage::reach * blocking.stages),
         halo_(problem.ranks, problem.partition, layout_),
@@ -50,19 +50,13 @@ class Adaptive final : public Integrator {
   void sample(double time, std::span<float> values) override { interpolate(control_.at(time), values); }
   void sample(double time, std::span<double> values) override { interpolate(control_.at(time), values); }
 
-  const SolverState& state() override {
+ private:
+  void update_state() override {
     interpolate({}, std::span(state_.fields));
     increments_.save(state_.controller);
     control_.save(state_.controller);
-    return state_;
   }
 
-  SolverState release() override {
-    state();
-    return std::move(state_);
-  }
-
- private:
   void attempt() {
     const double gamma = control_.gamma();
     predict(gamma);
@@ -104,7 +98,6 @@ class Adaptive final : public Integrator {
 
   int fields_;
   bool needs_fractions_;
-  SolverState state_;
   StepControl control_;
   Layout layout_;
   Halo halo_;

@@ -24,9 +24,9 @@ constexpr int most_retries = 10;
 class Euler final : public Integrator {
  public:
   Euler(const Problem& problem, SolverState state, std::unique_ptr<EulerFields> fields)
-      : ranks_(problem.ranks),
+      : Integrator(std::move(state)),
+        ranks_(problem.ranks),
         chosen_step_(problem.stepping.step),
-        state_(std::move(state)),
         time_(state_.controller.at("time")),
         counts_(state_.controller.value("counts", Counts{})),
         fields_(std::move(fields)) {
@@ -64,21 +64,12 @@ class Euler final : public Integrator {
     }
   }
 
-  void sample(double /*time*/, std::span<float> values) override { std::ranges::copy(state().fields, values.begin()); }
-  void sample(double /*time*/, std::span<double> values) override { fields_->store(values); }
-
-  const SolverState& state() override {
+ private:
+  void update_state() override {
     fields_->store(state_.fields);
     state_.controller = {{"time", time_}, {"counts", counts_}};
-    return state_;
   }
 
-  SolverState release() override {
-    state();
-    return std::move(state_);
-  }
-
- private:
   double limit() const { return 2 / rates_.radius(); }
 
   /// Returns what went wrong, if anything.
@@ -108,7 +99,6 @@ class Euler final : public Integrator {
 
   const Communicator& ranks_;
   std::optional<double> chosen_step_;
-  SolverState state_;
   double time_;
   DecayRates rates_;
   Counts counts_;

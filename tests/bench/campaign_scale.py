@@ -28,7 +28,7 @@ def best(campaign, *args):
 def commands(folder, tasks):
     """Nine tenths of the tasks are simulations, and the rest evaluations of one model."""
     data = {
-        "simulation": {"time": {"save_every": 100}},
+        "simulation": {"time": {"save_every": 100}, "output": {"compression": 1}},  # Or the disk must hold them all.
         "sweep": {"sample": {"count": tasks // 10, "over": COMPOSITIONS}},
         "split": {"train": 8, "test": 1},
     }

@@ -1,6 +1,6 @@
 """The leap models' accuracy and speed through `phasecast forecast`, on seeds that no model trained on.
 
-./bootstrap exec python tests/bench/forecasts.py [accuracy] [large] [speed] [checks] [ensemble]
+./bootstrap exec python tests/bench/forecasts.py [accuracy] [large] [coarse] [speed] [checks] [ensemble]
 
 It prints the tables of docs/forecasts.md. The solver's reference trajectories are kept in --cache.
 """
@@ -169,6 +169,26 @@ class Bench:
         header = ["Alloy", "Leap", "Domain size (within 5%)", "Mass drift (under 1e-6)", "Invalid cells", "MSE"]
         table("At 512x512 and +10000", header, rows())
 
+    def coarse(self):
+        """A state at t = 3000 is enlarged, and the solver mends its interfaces."""
+
+        def rows():
+            for alloy in TERNARY, BINARY:
+                small = self.truths(alloy, 128, leads=(3000 - START,))[0]
+                for zoom in 1, 2, 4:
+                    field = self.options.cache / f"{alloy}-{zoom}.npy"
+                    np.save(field, small.frames[-1].repeat(zoom, 1).repeat(zoom, 2))
+                    settings = {"model": {"kind": alloy.kind}, "grid": {"size": [128 * zoom] * 2}}
+                    times = {"save_at": [4000, 5000, 14000]}
+                    truth = self.simulation({**settings, "initial": {"file": str(field)}, "time": times})
+                    near, far = (self.forecast(truth, lead, at=4000) for lead in (1000, 10000))
+                    errors = (f"{one.error(truth):.1e}" for one in (near, far))
+                    persistence = f"{mse(truth.frames[0], truth.frames[-1]):.1e}"
+                    yield alloy, f"{truth.sizes[0]:.0f}", *errors, persistence, f"{far.size_error(truth):+.1%}"
+
+        header = ["Alloy", "Domain size", "MSE at +1000", "At +10000", "Persistence", "Domain size's error"]
+        table("Domains coarser than those of training", header, rows())
+
     def solve(self, truth, duration, tolerance):
         settings = self.continuation(truth, START, save_at=[START + duration], tolerance=tolerance)
         return run("simulate", self.settings_file(settings), rounds=self.options.rounds)
@@ -265,7 +285,7 @@ class Bench:
 
 
 def main():
-    parts = ["accuracy", "large", "speed", "checks", "ensemble"]
+    parts = ["accuracy", "large", "coarse", "speed", "checks", "ensemble"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", choices=parts, help="by default all")
     parser.add_argument("--binary", default="binary", help="a model in place of the shipped one")

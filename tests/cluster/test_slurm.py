@@ -174,6 +174,47 @@ def test_a_dry_runs_script_records_its_campaign_and_doubles_nothing(campaign):
     sweep("cancel")
 
 
+def test_a_dry_runs_script_takes_over_from_earlier_jobs(campaign):
+    sweep = campaign(SWEEP)
+    sweep.submit(**HELD)
+    sweep.submit("--dry-run", "--set=data.alloys.split={train: 1}", **HELD)
+    assert len(queue(sweep)) > 3
+    slurm(sweep.out / "slurm/2/submit.sh")
+    assert sorted(job["array"] for job in sweep.status()["jobs"]) == ["report", "simulate", "summarise"]
+    release(sweep)
+    sweep.finish()
+    assert len(list(sweep.out.glob("tasks/*"))) == 2
+
+
+@pytest.mark.parametrize("request_, allowed", [("--mem=20", "21 MB"), ("--mem-per-cpu=15", "31.5 MB")])
+def test_a_jobs_memory_limits_a_simulation(phasecast, configs, tmp_path, request_, allowed):
+    args = "simulate", configs / "ternary.yaml", "--out", tmp_path / "run.h5", "--set=grid.size=[600, 600]", "--check"
+    log = tmp_path / "log.txt"
+    job = ["sbatch", "--cpus-per-task=2", request_, f"--output={log}", "--wrap", shlex.join(phasecast.command(*args))]
+    slurm(*job)
+    wait_until(lambda: log.exists() and log.read_text())
+    assert f"a node of its SLURM job allows {allowed}" in log.read_text()
+
+
+def test_a_small_disk_is_refused_before_any_work(phasecast, configs, tmp_path):
+    shard, disk = tmp_path / "run.h5", tmp_path / "disk"
+    phasecast("simulate", configs / "ternary.yaml", "--out", shard, "--set=time={end: 1500, save_from: 900}")
+    disk.mkdir()
+    slurm("mount", "-t", "tmpfs", "-o", "size=500k", "tmpfs", disk)
+    try:
+        for *words, name in (
+            ("render", shard, "pictures"),
+            ("train", "--data", shard, "model.safetensors"),
+            ("evaluate", "--model=ternary", "--data", shard, "--set=evaluation.keep=all", "scores"),
+            ("forecast", "--model=ternary", "--from", shard, "--duration=1000", "forecast.h5"),
+            ("submit", configs / "quickstart.yaml", "campaign"),
+        ):
+            assert "but its disk has" in phasecast(*words, "--out", disk / name, code=2).stderr
+            assert not [path for path in disk.rglob("*") if path.is_file()]
+    finally:
+        slurm("umount", "--lazy", disk)
+
+
 def test_a_dry_runs_scripts_work_by_hand_and_with_mpirun(campaign):
     settings = {"data": {"alloys": {**SMALL, "ranks": 2, "split": {"train": 1}}}}
     here, there = campaign(settings), campaign(settings, "second", out=AWKWARD)

@@ -214,3 +214,17 @@ def test_a_forecast_from_npy_fields(phasecast, train, model, unseen, tmp_path):
     train(single, unseen, network={**TINY, "input_frames": 1}, training={"updates": 1})
     said = forecast("single.h5", "--from", "now.npy", "--set", "model.chi.AB=3", model=single)
     assert '"AB":3.0' in said and "trained on other physics" in said
+
+
+@pytest.mark.parametrize("network", [TINY, {"kind": "leap", "filters": [32], "blocks": [1], "interval": 10}])
+def test_scoring_the_training_frames_is_warned_of(phasecast, train, ternary, unseen, tmp_path, network):
+    model = tmp_path / "early.safetensors"
+    train(model, ternary, network=network, training={"updates": 1, "to": 65})
+
+    def said(out, *shards, **evaluation):
+        options = "--model", model, "--out", tmp_path / out, *sets({"evaluation": evaluation})
+        return phasecast("evaluate", *options, "--data", *shards).stderr
+
+    both = said("both", unseen, ternary)
+    assert both.count("warning") == 1 and "ternary.h5: the model was trained on 5 of the 11 frames" in both
+    assert "warning" not in said("later", ternary, **{"from": 60})

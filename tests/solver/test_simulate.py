@@ -96,6 +96,23 @@ def test_deadlines_and_other_rank_counts_change_no_bit(simulate, method):
     assert_same(simulate("stopped", *SMALL, *method, ranks=4), simulate("direct", *SMALL, *method))
 
 
+def test_a_check_writes_nothing(simulate, tmp_path):
+    simulate.run("checked", *SMALL, flags=("--check",))
+    assert not list(tmp_path.iterdir())
+
+
+def test_inspect_tells_of_a_checkpoint(simulate, phasecast, tmp_path):
+    sets = "grid.size=[16, 12]", "time={method: euler, step: 0.001, end: 5, save_every: 1}"
+    simulate.run("run", *sets, flags=("--deadline", 0), code=75)
+    state = "run.h5.work/checkpoint is at t = 0.064 of 5, with 1 frames"
+    assert state in phasecast("inspect", tmp_path / "run.h5", code=2).stderr
+    assert state in phasecast("inspect", tmp_path).stdout
+    simulate.run("run", *sets)
+    assert "checkpoint" not in phasecast("inspect", tmp_path / "run.h5").stdout.replace(str(tmp_path), "")
+    simulate.run("run", *sets, "time.end=9", flags=("--deadline", 0), code=75)
+    assert "is at t = 5.064 of 9, with 6 frames" in phasecast("inspect", tmp_path / "run.h5").stdout
+
+
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGUSR1, 75), (signal.SIGTERM, 75), (signal.SIGKILL, -9)])
 def test_a_signal_loses_nothing(simulate, phasecast, tmp_path, sent, code):
     sets = ("grid.size=[160, 160]", "time={end: 2500, save_every: 250}")

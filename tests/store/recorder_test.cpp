@@ -211,7 +211,7 @@ TEST_F(Recording, RefusesOutputsThatItCannotOrMustNotWrite) {
     EXPECT_THAT(opening(out), refuses("is being written by process"));
   }
   config = configure(ternary, {"grid.size=[20000, 20000]", "time.end=900000"});
-  EXPECT_THAT(opening(out), refuses("GB free"));
+  EXPECT_THAT(opening(out), refuses("B free"));
   EXPECT_THAT(names_in(out.parent_path()), testing::IsEmpty());
 }
 

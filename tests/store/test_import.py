@@ -203,7 +203,7 @@ FAULTS = {
     "odd.h5 --dataset thin": "grid.size",
     "odd.h5 --dataset wide": "the limit is",
     "odd.h5 --dataset endless": "from 2 to 1000000 frames",
-    "odd.h5 --dataset vast": "GB",
+    "odd.h5 --dataset vast": "TB more",
 }
 
 

@@ -42,8 +42,6 @@ struct TernarySolution {
 
   static TernarySolution read(const Setting& model) {
     const Setting chi = model["chi"], kappa = model["kappa"];
-    chi.allow({"AB", "BC", "AC"});
-    kappa.allow({"A", "B", "C"});
     return {chi["AB"].number_or(3.5), chi["BC"].number_or(3.5), chi["AC"].number_or(3.5),
             kappa["A"].number_or(4),  kappa["B"].number_or(4),  kappa["C"].number_or(4)};
   }
