@@ -25,7 +25,7 @@ phasecast_library(plan
     plan/tag.cpp
     plan/task.cpp
   PUBLIC phasecast::learn_settings phasecast::store phasecast::yaml
-  PRIVATE phasecast::model_files phasecast::solver_memory)
+  PRIVATE phasecast::model_files)
 
 phasecast_library(run
   SOURCES run/executor.cpp run/folder.cpp run/launch.cpp run/process.cpp run/queue.cpp run/record.cpp run/recovery.cpp

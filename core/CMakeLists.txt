@@ -12,6 +12,7 @@ phasecast_library(core
     parse_json.cpp
     progress.cpp
     room.cpp
+    solver_memory.cpp
     stop_request.cpp
     task_lock.cpp
     watchdog.cpp

@@ -40,7 +40,7 @@ phasecast_library(forecast
     hybrid/hybrid.cpp
     hybrid/solver_run.cpp
     leap/validity.cpp
-  PUBLIC phasecast::model_files phasecast::recorder phasecast::solver phasecast::solver_memory CLI11::CLI11
+  PUBLIC phasecast::model_files phasecast::recorder phasecast::solver CLI11::CLI11
   PRIVATE phasecast::yaml)
 set_source_files_properties(forecast/ensemble.cpp leap/validity.cpp evaluate/resample.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fopenmp-simd")

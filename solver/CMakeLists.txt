@@ -61,14 +61,11 @@ if(PHASECAST_KERNELS_ONLY)
   return()
 endif()
 
-# Apart from the solver, for planning a campaign.
-phasecast_library(solver_memory SOURCES memory_need.cpp PUBLIC phasecast::core)
-
 find_package(muparser REQUIRED)
 phasecast_library(simulate
   SOURCES command.cpp output_queue.cpp simulate.cpp trajectory_run.cpp initial/start.cpp
   PUBLIC phasecast::solver
-  PRIVATE phasecast::recorder phasecast::solver_memory phasecast::store phasecast::yaml CLI11::CLI11 muparser::muparser Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE phasecast::recorder phasecast::store phasecast::yaml CLI11::CLI11 muparser::muparser Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS ${PHASECAST_CUDA_DEFINITION})
 
 phasecast_program(phasecast-solver SOURCES main.cpp PRIVATE phasecast::simulate)

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "core/mpi/ranks_room.hpp"
+#include "core/solver_memory.hpp"
 #include "core/store/output.hpp"
 #include "core/store/start_digest.hpp"
 #include "solver/initial/start.hpp"
-#include "solver/memory_need.hpp"
 
 namespace phasecast {
 namespace {

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/digest.hpp"
+#include "core/solver_memory.hpp"
 #include "learn/memory_need.hpp"
-#include "solver/memory_need.hpp"
 
 namespace phasecast::campaign {
 namespace {

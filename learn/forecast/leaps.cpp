@@ -8,6 +8,7 @@
 
 #include "core/analysis/measures.hpp"
 #include "core/progress.hpp"
+#include "core/solver_memory.hpp"
 #include "core/stopwatch.hpp"
 #include "core/store/write_shard.hpp"
 #include "learn/evaluate/settings.hpp"
@@ -16,7 +17,6 @@
 #include "learn/hybrid/hybrid.hpp"
 #include "learn/memory_need.hpp"
 #include "learn/models/shipped.hpp"
-#include "solver/memory_need.hpp"
 
 namespace phasecast::learn {
 namespace {

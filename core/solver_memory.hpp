@@ -2,7 +2,7 @@
 
 #include "core/config/simulation.hpp"
 
-// The least bytes of the host's memory for each cell. The tests hold them below measured peaks.
+// The least bytes of the host's memory that the solver needs for each cell. The tests hold them below measured peaks.
 
 namespace phasecast {
 

@@ -1,12 +1,10 @@
-#include "solver/memory_need.hpp"
-
-#include "solver/operator/linear_system.hpp"
-#include "solver/stepping/multistep.hpp"
+#include "core/solver_memory.hpp"
 
 namespace phasecast {
 namespace {
 
 constexpr double floats = sizeof(float), doubles = sizeof(double);
+constexpr double increments = 4;
 
 double implicit_bytes(double fields, int dimensions, const SteppingConfig& stepping) {
   constexpr double matrix_entry = doubles + sizeof(int), vectors = 24, multigrid = 300;
@@ -22,10 +20,12 @@ double integrator_bytes(const Model& model, int dimensions, const SteppingConfig
   const double fields = model.fields();
   if (stepping.method == Method::implicit) return implicit_bytes(fields, dimensions, stepping);
   const bool euler = stepping.method == Method::euler;
-  const double state = fields * (doubles + (euler ? 0 : most_history * floats));
+  const double state = fields * (doubles + (euler ? 0 : increments * floats));
   if (on_gpu) return state;
   if (euler) return state + 3 * fields * doubles;
-  return state + fields * (doubles + 2 * floats) + LinearSystem::of(model).arrays() * floats;
+  const double prediction_and_iterates = fields * (doubles + 2 * floats);
+  const double residuals_and_curvatures = (3 * fields - 1) * floats;
+  return state + prediction_and_iterates + residuals_and_curvatures;
 }
 
 double simulation_bytes(const SimulationConfig& config, bool on_gpu) {
