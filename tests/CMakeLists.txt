@@ -4,8 +4,9 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # Everything here is built by the target test-programs, not by default.
 add_custom_target(test-programs)
 
+# vader is shared memory, by the one name that OpenMPI 4 and 5 both know.
 set(test_environment
-  UCX_MEM_EVENTS=no OMPI_MCA_btl=self,sm OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
+  UCX_MEM_EVENTS=no OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
 set(test_launcher ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none)
 execute_process(COMMAND id -u OUTPUT_VARIABLE user_id OUTPUT_STRIP_TRAILING_WHITESPACE)
 if(user_id EQUAL 0)

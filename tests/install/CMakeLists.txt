@@ -1,5 +1,6 @@
 if(TARGET phasecast_library)
   phasecast_pytest(test_installation.py)
+  set_property(TEST test_installation APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)  # For its example.
 endif()
 
 # A sanitizer's runtime is a library that even the driver needs, and it does not fit in an emulator.

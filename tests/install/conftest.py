@@ -21,8 +21,7 @@ def stranger(tmp_path):
     """Runs a command in an empty folder, with no environment activated, and asserts its exit code."""
 
     def run(*command, code=0, path=os.defpath):
-        environment = {"PATH": path} | {name: value for name, value in os.environ.items() if "SAN_OPTIONS" in name}
-        done = subprocess.run(list(map(str, command)), cwd=tmp_path, env=environment, capture_output=True, text=True)
+        done = subprocess.run(list(map(str, command)), cwd=tmp_path, env={"PATH": path}, capture_output=True, text=True)
         assert done.returncode == code, done.stdout + done.stderr
         return done
 
