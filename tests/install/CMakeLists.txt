@@ -1,6 +1,10 @@
 if(TARGET phasecast_library)
   phasecast_pytest(test_installation.py)
   set_property(TEST test_installation APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)  # For its example.
+
+  # Never built: it tells clang-tidy how to read the example.
+  add_library(example_for_lint OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/find_package/coarsening.cpp)
+  target_link_libraries(example_for_lint PRIVATE phasecast_library)
 endif()
 
 # A sanitizer's runtime is a library that even the driver needs, and it does not fit in an emulator.
