@@ -96,8 +96,9 @@ void require_space(const fs::path& product, double bytes) {
 std::string format_bytes(double bytes) {
   constexpr std::array units{"kB", "MB", "GB", "TB", "PB"};
   std::size_t unit = 0;
-  for (bytes /= 1000; bytes >= 999.5 && unit + 1 < units.size(); bytes /= 1000) ++unit;
-  return fmt::format("{:.3g} {}", bytes, units[unit]);
+  double amount = bytes / 1000;
+  for (; amount >= 999.5 && unit + 1 < units.size(); ++unit) amount /= 1000;
+  return fmt::format("{:.3g} {}", amount, units[unit]);
 }
 
 }  // namespace phasecast

@@ -8,6 +8,8 @@
 namespace phasecast::learn {
 namespace {
 
+constexpr double float_bytes = sizeof(float);
+
 // All counts below are of floats for each cell.
 
 /// Pooling holds its input, a quarter as many results, and their 64-bit places.
@@ -60,7 +62,7 @@ double leap_ends(int fields) { return 6 * fields; }
 }  // namespace
 
 double window_bytes(const NetworkSettings& network, int fields) {
-  return sizeof(float) * (network.input_frames + 1) * channels(network, fields);
+  return float_bytes * (network.input_frames + 1) * channels(network, fields);
 }
 
 double training_bytes(const NetworkSettings& network, const TrainingSettings& training, int fields, double leaps) {
@@ -68,20 +70,20 @@ double training_bytes(const NetworkSettings& network, const TrainingSettings& tr
   const double passes = network.kind == Kind::leap
                             ? leap_ends(fields) + (frozen ? 0 : leaps * leap_kept(network, fields))
                             : (frozen ? recurrent_forward : recurrent_kept)(network);
-  return window_bytes(network, fields) + sizeof(float) * passes;
+  return window_bytes(network, fields) + float_bytes * passes;
 }
 
 double forecast_bytes(const NetworkSettings& network, int fields) {
   if (network.kind == Kind::recurrent) {
-    return sizeof(float) * (recurrent_forward(network) + 2 * network.input_frames * channels(network, fields));
+    return float_bytes * (recurrent_forward(network) + 2 * network.input_frames * channels(network, fields));
   }
   const double two_images = 2.0 * network.filters.front() / Canvas::per_plane;
-  return sizeof(float) * (fields + leap_ends(fields) + two_images);
+  return float_bytes * (fields + leap_ends(fields) + two_images);
 }
 
 double evaluation_bytes(const NetworkSettings& network, int fields) {
   constexpr double frames_of_two_extrapolations = 6;
-  return forecast_bytes(network, fields) + sizeof(float) * frames_of_two_extrapolations * fields;
+  return forecast_bytes(network, fields) + float_bytes * frames_of_two_extrapolations * fields;
 }
 
 }  // namespace phasecast::learn

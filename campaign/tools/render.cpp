@@ -44,8 +44,8 @@ class Film {
 
   /// Of a frame and its slice.
   double least_memory() const {
-    const Index cells = shard_.grid().cells();
-    return sizeof(float) * static_cast<double>(fields() * (cells + cells / shard_.grid().size[axis_]));
+    const Index cells = shard_.grid().cells(), pixels = cells / shard_.grid().size[axis_];
+    return sizeof(float) * static_cast<double>(fields() * (cells + pixels));
   }
 
   std::size_t pages() const { return frames_.size(); }

@@ -84,7 +84,7 @@ void refuse_outside(const ForecastOptions& options, const Member& member, const 
 void check_memory(const ForecastOptions& options, const ModelFile& model, const SimulationConfig& config) {
   const int fields = config.model.fields();
   const auto members = static_cast<double>(options.models.size());
-  const double frame = sizeof(float) * fields;
+  const double frame = sizeof(float) * static_cast<double>(fields);
   const double bytes =
       options.hybrid
           ? members *

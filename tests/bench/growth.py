@@ -99,23 +99,12 @@ def finished(tasks):
     return campaign(tasks), "--out", made(f"finished-{tasks}", make)
 
 
-def imported(out, files, fields):
+def imported(out, files, kind):
     """Our shards, read as any other code's HDF5 files."""
-    names = ",".join(f"t0_fields/{field}" for field in fields.split(","))
-    physics = sets(
-        model={"kind": "ternary" if "," in fields else "binary"}, grid={"spacing": 1, "boundary": "periodic"}
-    )
-    return (
-        "import",
-        *files,
-        "--dataset",
-        names,
-        "--axes=trajectory,time,x,y",
-        "--interval=10",
-        *physics,
-        "--out",
-        out / "set",
-    )
+    names = "t0_fields/c_A" + ",t0_fields/c_B" * (kind == "ternary")
+    physics = "--config", ROOT / f"configs/{kind}.yaml", *sets(grid={"spacing": 1, "boundary": "periodic"})
+    layout = "--dataset", names, "--axes=trajectory,time,x,y", "--interval=10"
+    return "import", *files, *layout, *physics, "--out", out / "set"
 
 
 def train(out, data, network, updates):
@@ -160,9 +149,9 @@ ROWS = [
     ("`inspect` a folder", FILES, lambda out, n: ("inspect", shards(n))),
     ("`render`", CELLS, lambda out, n: ("render", shard(cells=n), "--out", out)),
     ("`render`", TIMES, lambda out, n: ("render", shard(frames=n), "--out", out)),
-    ("`import`", CELLS, lambda out, n: imported(out, [shard(cells=n)], "c_A,c_B")),
-    ("`import`", TIMES, lambda out, n: imported(out, [shard(frames=n)], "c_A,c_B")),
-    ("`import`", FILES, lambda out, n: imported(out, sorted(shards(n).glob("*.h5")), "c_A")),
+    ("`import`", CELLS, lambda out, n: imported(out, [shard(cells=n)], "ternary")),
+    ("`import`", TIMES, lambda out, n: imported(out, [shard(frames=n)], "ternary")),
+    ("`import`", FILES, lambda out, n: imported(out, sorted(shards(n).glob("*.h5")), "binary")),
     ("`train`, 10 updates of the paper's network", CELLS, lambda out, n: train(out, shard(cells=n), {}, 10)),
     (TRAIN_LEAPS, CELLS, lambda out, n: train(out, shard(cells=n), LEAP, 50)),
     (TRAIN_LEAPS, TIMES, lambda out, n: train(out, shard(frames=n), LEAP, 50)),
