@@ -65,7 +65,7 @@ def test_the_manuals_links_hold_but_for_those_to_source_code(prefix):
 
 @pytest.mark.parametrize("ranks, method", [(1, "adaptive"), (3, "adaptive"), (1, "euler")])
 def test_an_outside_project_gets_the_bits_of_simulate(coarsening, phasecast, configs, tmp_path, ranks, method):
-    settings = ["grid.size=[23, 17]", "time.end=500", "time.save_every=100", f"time.method={method}"]
+    settings = ["grid.size=[37, 29]", "time.end=500", "time.save_every=100", f"time.method={method}"]
     said = coarsening(configs / "ternary.yaml", *settings, ranks=ranks).stdout
     phasecast("simulate", configs / "ternary.yaml", "--out", tmp_path / "run.h5", *(f"--set={s}" for s in settings))
     with h5py.File(tmp_path / "run.h5") as file:
