@@ -8,6 +8,7 @@
 #include "campaign/workers.hpp"
 #include "core/config/load.hpp"
 #include "core/error.hpp"
+#include "core/help.hpp"
 
 namespace phasecast {
 namespace {
@@ -113,6 +114,7 @@ int dispatch(int argc, char** argv) {
   // The driver never sends these here; they are listed for --help.
   for (const WorkerCommand& command : worker_commands) app.add_subcommand(command.name, command.summary);
   add_tool_commands(app);
+  keep_examples_whole(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

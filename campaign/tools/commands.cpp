@@ -6,7 +6,6 @@
 
 #include "campaign/tools/inspect.hpp"
 #include "campaign/tools/render.hpp"
-#include "core/help.hpp"
 #include "core/import/import.hpp"
 #include "core/mpi/run_ranks.hpp"
 
@@ -101,7 +100,6 @@ void add_tool_commands(CLI::App& app) {
   add_import(app);
   add_inspect(app);
   add_render(app);
-  keep_examples_whole(app);
 }
 
 }  // namespace phasecast
