@@ -30,10 +30,14 @@ constexpr std::size_t most_alloys = 24;
 constexpr int most_rounds = 4;  // Of making damaged products again.
 
 struct Planned {
-  explicit Planned(Source from) : source(std::move(from)), campaign(source.settings()) {}
-  explicit Planned(const Options& options) : Planned(name_source(options.file, options.assignments)) {}
+  explicit Planned(Source from) : source(std::move(from)), settings(source.settings()), campaign(settings) {}
+  explicit Planned(const Options& options) : Planned(name_source(options.file, options.assignments)) {
+    refuse_swept_assignments(settings, options.assignments);
+    if (!options.out.empty()) require_inputs_apart(settings, options.out);
+  }
 
   Source source;
+  Setting settings;
   Campaign campaign;
 };
 

@@ -103,6 +103,15 @@ void add_starting_commands(CLI::App& app) {
   schema.callback([kind] { std::cout << campaign::schema_of(*kind); });
 }
 
+void require_command(CLI::App& app, const std::string& word) {
+  std::vector<std::string_view> listed;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (command->get_name() == word) return;
+    if (!command->get_group().empty()) listed.emplace_back(command->get_name());
+  }
+  throw InputError("no command '" + word + "'" + suggest(word, listed) + ". Each has --help");
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Cahn-Hilliard simulations, and forecasters trained on them", "phasecast");
   app.set_version_flag("--version", PHASECAST_VERSION);
@@ -115,6 +124,7 @@ int dispatch(int argc, char** argv) {
   for (const WorkerCommand& command : worker_commands) app.add_subcommand(command.name, command.summary);
   add_tool_commands(app);
   keep_examples_whole(app);
+  if (argc > 1 && !std::string_view(argv[1]).starts_with('-')) require_command(app, argv[1]);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -7,7 +7,8 @@ data:
   alloys:                          # Any name. Data made elsewhere: `alloys: {folder: PATH}`; see `phasecast import`.
     simulation:
       model:
-        kind: binary               # Or ternary, with chi: {AB: 3.5, BC: 3.5, AC: 3.5} and kappa: {A: 4, B: 4, C: 4}.
+        kind: binary               # A ternary alloy has a map for each number here and in the sweep: chi: {AB, BC, AC},
+                                   # kappa: {A, B, C}, mobility: {AA, BB, AB} and composition: {A, B}.
         free_energy: regular_solution
         chi: 3.2                   # The interaction energy over RT. Above 2, the alloy separates.
         kappa: 3                   # The gradient energy, which sets the width of interfaces.

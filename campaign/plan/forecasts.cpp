@@ -93,16 +93,21 @@ class Timetable {
       const double time = first + stride * static_cast<double>(times.size());
       if (earlier(to, time)) break;
       if (times.size() == stored_.size()) entry_["every"].fail("is shorter than the time between stored frames");
-      check_stored(time, earlier(end(), time) ? end_key() : "every");
-      if (evaluation.kind == learn::Protocol::one_step) check_inputs(time - network_.interval, "every");
+      check_stored(time, earlier(end(), time) ? end_key() : stride_key());
+      if (evaluation.kind == learn::Protocol::one_step) check_inputs(time - network_.interval, stride_key());
       times.push_back(time);
     }
-    if (times.empty()) entry_["from"].fail(fmt::format("leaves no time for a forecast before t = {}", to));
+    if (times.empty()) {
+      entry_["from"].fail(fmt::format("leaves no time for a forecast before t = {}, at the model's interval of {}", to,
+                                      network_.interval));
+    }
     return times;
   }
 
  private:
   bool leaps() const { return network_.kind == learn::Kind::leap; }
+
+  const char* stride_key() const { return entry_["every"].present() ? "every" : "data"; }
 
   const char* end_key() const { return entry_["to"].present() ? "to" : entry_["steps"].present() ? "steps" : "leaps"; }
 

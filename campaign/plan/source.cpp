@@ -34,6 +34,21 @@ std::string Source::quoted() const {
   return text;
 }
 
+void refuse_swept_assignments(const Setting& campaign, const std::vector<std::string>& assignments) {
+  const auto check = [&](const Setting& base, const Setting& sweep) {
+    for (const auto& [key, values] : swept_keys(sweep)) {
+      const std::string swept = base.key() + "." + key;
+      for (const std::string& assignment : assignments) {
+        if (!assignment.starts_with(swept + "=") && !assignment.starts_with(swept + ".")) continue;
+        if (assignment.ends_with("=null")) continue;
+        values.fail(fmt::format("would replace --set {}; set the whole of {}", assignment, sweep.key()));
+      }
+    }
+  };
+  for (const auto& [name, entry] : campaign["data"].members()) check(entry["simulation"], entry["sweep"]);
+  for (const auto& [name, entry] : campaign["models"].members()) check(entry, entry["sweep"]);
+}
+
 Source name_source(const fs::path& file, const std::vector<std::string>& assignments) {
   return {fs::current_path(), file, assignments, {}};
 }

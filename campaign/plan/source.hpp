@@ -24,6 +24,9 @@ struct Source {
   std::string quoted() const;
 };
 
+/// Refuses a --set of a key that a sweep would then replace.
+void refuse_swept_assignments(const Setting& campaign, const std::vector<std::string>& assignments);
+
 /// A source that has yet to read its files.
 Source name_source(const std::filesystem::path& file, const std::vector<std::string>& assignments);
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "campaign/plan/jobs.hpp"
 #include "core/config/load.hpp"
@@ -31,23 +30,34 @@ Json shared_settings(const SimulationConfig& config) {
   return settings;
 }
 
-/// Gives the points the keys in which they differ, as a sweep would have.
-void add_choices(std::vector<Point>& points) {
-  std::vector<Setting> settings;
-  std::set<std::pair<std::string, std::string>> keys;
-  for (const Point& point : points) {
-    settings.push_back(parse_settings(shared_settings(point.config).dump(), "a shard"));
-    for (const auto& [section, members] : settings.back().members()) {
-      for (const auto& member : members.members()) keys.emplace(section, member.first);
-    }
+using Values = std::map<std::string, Setting>;
+
+/// Under the dotted keys that a sweep would use, for which a composition is one value.
+void add_values(const Setting& setting, Values& values) {
+  if (!setting.is_map() || setting.key() == "initial.composition") {
+    values.emplace(setting.key(), setting);
+    return;
   }
-  for (const auto& key : keys) {
-    const auto value = [&](const Setting& all) { return all[key.first][key.second]; };
-    const std::string first = canonical(value(settings.front()));
-    if (std::ranges::all_of(settings, [&](const Setting& all) { return canonical(value(all)) == first; })) continue;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      points[i].choices.push_back(choice_of(key.first + "." + key.second, value(settings[i])));
+  for (const auto& member : setting.members()) add_values(member.second, values);
+}
+
+/// Gives the points the keys in which they differ. A list of times is too long for a label, and counts by its number.
+void add_choices(std::vector<Point>& points) {
+  std::vector<Values> all(points.size());
+  std::map<std::vector<double>, std::size_t> lists;
+  Values keys;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    Json settings = shared_settings(points[i].config);
+    if (const std::vector<double>& times = points[i].config.schedule.save_at; !times.empty()) {
+      settings["time"] = {{"list", lists.emplace(times, lists.size() + 1).first->second}};
     }
+    add_values(parse_settings(settings.dump(), "a shard"), all[i]);
+    keys.insert(all[i].begin(), all[i].end());
+  }
+  for (const auto& entry : keys) {
+    const std::string &key = entry.first, first = canonical(entry.second);
+    if (std::ranges::all_of(all, [&](Values& values) { return canonical(values[key]) == first; })) continue;
+    for (std::size_t i = 0; i < points.size(); ++i) points[i].choices.push_back(choice_of(key, all[i][key]));
   }
 }
 

@@ -63,7 +63,10 @@ void plan_microstructures(Study& study, const Setting& entry, const std::vector<
       entry["show"].fail(fmt::format("{} stores no frame at t = {}", point->description(), time));
     }
   }
-  if (study.show.empty()) study.show = {study.cases.front().times.back()};
+  if (!study.show.empty()) return;
+  const double end = study.cases.front().times.back();
+  const auto ends_there = [&](const Case& one) { return same_time(one.times.back(), end); };
+  study.show = {std::ranges::all_of(study.cases, ends_there) ? end : last_frame};
 }
 
 void plan_learning(Study& study, const Setting& entry, const std::vector<TrainedModel>& models) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -73,6 +74,9 @@ struct Case {
   std::vector<double> times{};  ///< Those scored.
   std::vector<Run> runs{};      ///< The first is the one that pictures show.
 };
+
+/// Among the times to picture, stands for the end of trajectories that end at different times.
+inline constexpr double last_frame = std::numeric_limits<double>::infinity();
 
 struct Study {
   std::string name;

@@ -93,18 +93,22 @@ std::vector<FrameRow> forecast_rows(const Results& results, const Study& study, 
   return rows;
 }
 
+std::string time_label(double time) { return time == last_frame ? "the end" : fmt::format("t = {}", time); }
+
+Frame shown_frame(const Shard& shard, double time) { return frame_at(shard, std::min(time, shard.times().back())); }
+
 }  // namespace
 
 Gallery sequence_gallery(const Results& results, const Study& study, const Panel& panel) {
   Gallery gallery;
-  for (const double time : study.show) gallery.columns.push_back(fmt::format("t = {}", time));
+  for (const double time : study.show) gallery.columns.push_back(time_label(time));
   for (const Line& line : panel.lines) {
     const TaskIndex task = line.first().runs.front().task;
     if (!results.finished(task)) continue;
     const Shard shard(results.product(task));
     gallery.rows.push_back({line.label});
     for (const double time : study.show)
-      gallery.rows.back().pictures.push_back(composition_picture(frame_at(shard, time)));
+      gallery.rows.back().pictures.push_back(composition_picture(shown_frame(shard, time)));
   }
   add_composition_bars(gallery, panel);
   return gallery;
@@ -179,9 +183,9 @@ std::optional<TriangleMap> morphology_map(const Results& results, const Study& s
       places.emplace_back(*marker, task);
   }
   if (places.size() < 3) return std::nullopt;
-  TriangleMap map{fmt::format("Morphology by composition at t = {}", study.show.back())};
+  TriangleMap map{fmt::format("Morphology by composition at {}", time_label(study.show.back()))};
   for (auto [marker, task] : sample(places, most_tiles)) {
-    marker.png = small_png(picture(frame_at(Shard(results.product(task)), study.show.back()), palette));
+    marker.png = small_png(picture(shown_frame(Shard(results.product(task)), study.show.back()), palette));
     map.markers.push_back(std::move(marker));
   }
   return map;

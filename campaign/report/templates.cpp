@@ -26,10 +26,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Page, title, text, version, tally, missing, c
 
 namespace {
 
+constexpr std::size_t longest_label = 120;
+
 // In octal, since gnuplot runs backquotes and expands macros before it reads a string's escapes.
 std::string gnuplot_string(const std::string& text) {
   std::string result = "\"";
+  std::size_t length = 0;
   for (const unsigned char letter : text) {
+    // It misreads very long lines. A byte 10xxxxxx continues a character.
+    if (++length > longest_label && (letter & 0xC0) != 0x80) return result + "…\"";
     // Its SVG terminal passes "&#" on as markup; a word joiner parts them unseen.
     if (letter == '#' && result.ends_with("\\046")) result += "\u2060";
     if (std::isalpha(letter) != 0 || letter >= 0x80) {

@@ -38,6 +38,7 @@ void withdraw(const fs::path& root, const fs::path& file) {
   while (fs::exists(retired)) retired += "~";
   make_folder(retired.parent_path());
   fs::rename(root / file, retired);
+  fmt::print(stderr, "{} is not of this campaign, and has moved to {}\n", file.string(), retired.string());
 }
 
 void link(const fs::path& root, const char* folder, const Links& wanted, const TaskGraph& tasks) {
@@ -69,6 +70,23 @@ void link(const fs::path& root, const char* folder, const Links& wanted, const T
 }
 
 }  // namespace
+
+void require_inputs_apart(const Setting& campaign, const fs::path& root) {
+  const auto check = [&](const Setting& input, const fs::path& path) {
+    for (const char* own : {"data", "trained"}) {
+      const fs::path folder = fs::weakly_canonical(fs::absolute(root) / own);
+      if (std::ranges::mismatch(folder, fs::weakly_canonical(path)).in1 != folder.end()) continue;
+      input.fail(fmt::format("lies in {}, which this campaign rewrites; copy it elsewhere, or choose another --out",
+                             folder.string()));
+    }
+  };
+  for (const auto& [name, entry] : campaign["data"].members()) {
+    if (entry["folder"].present()) check(entry["folder"], entry["folder"].path() / "data");
+  }
+  for (const auto& [name, entry] : campaign["models"].members()) {
+    for (const Setting& file : one_or_many(entry["file"])) check(file, file.path());
+  }
+}
 
 CampaignFolder::CampaignFolder(const fs::path& root, std::chrono::seconds patience) : root_(checked_root(root)) {
   for (const Stopwatch waited; !lock_;) {

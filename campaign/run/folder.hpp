@@ -9,6 +9,9 @@
 
 namespace phasecast::campaign {
 
+/// Refuses a campaign that copies data or a model from among the links that it would replace in `root`.
+void require_inputs_apart(const Setting& campaign, const std::filesystem::path& root);
+
 /// The sole right to work in a campaign's folder.
 class CampaignFolder {
  public:

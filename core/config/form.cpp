@@ -1,5 +1,7 @@
 #include "core/config/form.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -35,16 +37,20 @@ void check_list(const Setting& setting, const Form& form) {
   for (const Setting& item : items) check(item, form.parts.front());
 }
 
-[[noreturn]] void refuse_key(const std::string& name, const Setting& member, const Keys& keys) {
+Names names_of(const Keys& keys) {
   Names names;
   for (const Key& key : keys) names.emplace_back(key.name);
-  member.fail("unknown key" + suggest(name, names));
+  return names;
 }
 
 void check_map(const Setting& setting, const Form& form) {
+  if (!setting.is_map() && !setting.is_list() && form.parts.empty()) {
+    setting.fail(fmt::format("expected a map of keys and values, found '{}'{}", setting.text(),
+                             suggest("", names_of(form.keys))));
+  }
   for (const auto& [name, member] : setting.members()) {
     const auto key = std::ranges::find(form.keys, name, &Key::name);
-    if (key == form.keys.end() && form.parts.empty()) refuse_key(name, member, form.keys);
+    if (key == form.keys.end() && form.parts.empty()) member.fail("unknown key" + suggest(name, names_of(form.keys)));
     check(member, key == form.keys.end() ? form.parts.front() : key->form);
   }
 }

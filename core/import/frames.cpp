@@ -36,6 +36,7 @@ std::vector<std::unique_ptr<ArrayFile>> open_arrays(const fs::path& file, const 
   const auto refuse = [&](const char* cause) { throw InputError(fmt::format("{} {}", file.string(), cause)); };
   const bool npy = is_npy(file), hdf5 = !npy && is_hdf5(file), raw = !request.raw.shape.empty();
   if (raw && (npy || hdf5)) refuse("is not a raw file: it knows its own shape and type, so leave out --shape");
+  if (file.extension() == ".npz") refuse("is an archive of arrays; unzip it, and import the .npy files");
   if (!raw && !npy && !hdf5) refuse("is neither an .npy nor an HDF5 file. A raw file needs --shape and --type");
   if (!hdf5 && !request.data_sets.empty()) refuse("is not an HDF5 file, so leave out --dataset");
   std::vector<std::unique_ptr<ArrayFile>> arrays;

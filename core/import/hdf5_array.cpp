@@ -100,6 +100,9 @@ class Hdf5Array final : public ArrayFile {
     if (type != DataTypeClass::Float && (!integers || type != DataTypeClass::Integer)) {
       fail("must hold floating-point numbers");
     }
+    if (H5Pall_filters_avail(file.getDataSet(path).getCreatePropertyList().getId()) == 0) {
+      fail("is compressed by a filter that this HDF5 lacks, such as h5py's lzf; save it with gzip");
+    }
   }
 
   void read(const Box& box, std::span<double> values) override {
@@ -108,6 +111,7 @@ class Hdf5Array final : public ArrayFile {
         const HighFive::DataSetAccessProps access = cache_for(file_.getDataSet(path_), box);
         data_ = file_.getDataSet(path_, access);  // Only the first to open a data set chooses its cache.
       }
+      if (box.count.empty()) return data_->read_raw(values.data());
       data_->select(Shape(box.start.begin(), box.start.end()), Shape(box.count.begin(), box.count.end()))
           .read_raw(values.data());
     });

@@ -10,8 +10,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/analysis/measures.hpp"
 #include "core/digest.hpp"
+#include "core/import/doubts.hpp"
 #include "core/import/sources.hpp"
 #include "core/progress.hpp"
 #include "core/room.hpp"
@@ -25,8 +25,6 @@ namespace phasecast::importing {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr double most_drift = 1e-3;  // Of a mean composition, without a warning.
 
 /// How many trajectories go to train, valid and test. Each that has a weight gets one, as far as they reach.
 std::array<std::size_t, 3> split_counts(std::vector<double> weights, std::size_t total) {
@@ -89,8 +87,7 @@ class Importer {
   const std::vector<Trajectory>& all() const { return sources_.trajectories(); }
 
   [[noreturn]] static void refuse(const fs::path& folder, const std::string& cause) {
-    throw InputError(fmt::format("{} was not made by this import: {}. Choose another --out, or delete that folder",
-                                 folder.string(), cause));
+    throw InputError(fmt::format("{} was not made by this import: {}. Choose another --out", folder.string(), cause));
   }
 
   static void require_planned(const fs::path& folder, const std::vector<fs::path>& shards, bool finished) {
@@ -129,27 +126,33 @@ class Importer {
     config.initial.seed = static_cast<std::int64_t>(number) + 1;
     Json origin{{"kind", "import"}};
     const auto produce = [&](const FrameSink& sink) {
-      origin["values"] = copy_frames(trajectory, scratch, training, sink);
+      origin["values"] = copy_frames(trajectory, scratch, shard.parent_path().filename(), training, sink);
       return Json{{"source", trajectory.name()}};
     };
     if (existing_shard(shard)) produce([](double, std::span<const float>) {});
     written_ += write_shard(alone_, shard, config, origin, trajectory.times->values.size(), produce) ? 1 : 0;
+    doubts_.see(Shard(shard), trajectory.name());
   }
 
   /// Returns the digest of the times and the frames.
-  std::string copy_frames(const Trajectory& trajectory, const fs::path& scratch, bool training, const FrameSink& sink) {
+  std::string copy_frames(const Trajectory& trajectory, const fs::path& scratch, const std::string& split,
+                          bool training, const FrameSink& sink) {
     const std::vector<double>& times = trajectory.times->values;
     std::string frame_digests;
-    std::vector<double> first_means;
+    std::string leak;
     Frame frame;
     for (std::size_t index = 0; index < times.size(); ++index) {
       sources_.read(trajectory, index, scratch, frame);
       sink(times[index], frame.values);
-      frame_digests +=
+      const std::string own =
           digest({reinterpret_cast<const char*>(frame.values.data()), frame.values.size() * sizeof(float)});
-      const std::vector<double> means = mean_composition(frame);
-      if (index == 0) first_means = means;
-      for (std::size_t i = 0; i < means.size(); ++i) drift_ = std::max(drift_, std::abs(means[i] - first_means[i]));
+      frame_digests += own;
+      doubts_.see(frame, index == 0);
+      if (!std::ranges::all_of(frame.field(0), [&](float value) { return value == frame.values[0]; })) {
+        if (const auto earlier = marks_.find(own); earlier != marks_.end() && earlier->second.split != split)
+          leak = earlier->second.name;
+        if (index == 1 || index + 1 == times.size()) marks_.emplace(own, Mark{trajectory.name(), split});
+      }
       if (training) statistics_.add(frame, index == 0);
       if (progress_) progress_->update(++done_);
     }
@@ -157,16 +160,15 @@ class Importer {
       throw InputError(fmt::format("{} holds the same frames as {}; each trajectory may be given once",
                                    trajectory.name(), twin->second));
     }
+    if (!leak.empty()) {
+      throw InputError(fmt::format("{} shares frames with {}, which is in another split; give each run once, whole",
+                                   trajectory.name(), leak));
+    }
     return digest(fmt::format("{} {}", frame_digests, fmt::join(times, " ")));
   }
 
   void report(const std::string& splits) const {
-    if (drift_ > most_drift) {
-      fmt::print(stderr,
-                 "phasecast: warning: a mean composition moves by {:.2g} within a trajectory, where the "
-                 "Cahn-Hilliard equation keeps it. Is --axes right?\n",
-                 drift_);
-    }
+    doubts_.warn();
     if (request_.quiet) return;
     if (const auto [low, span] = physics_.rescaling(); physics_.rescaling() != Rescaling{}) {
       fmt::print(stderr, "values from {} to {} are stored as fractions from 0 to 1, with the model {}\n", low,
@@ -190,8 +192,14 @@ class Importer {
   Statistics statistics_;
   std::optional<Progress> progress_;
   std::map<std::string, std::string> seen_;  ///< The trajectories' names by their frames' digests.
+  struct Mark {
+    std::string name, split;
+  };
+  /// Each trajectory's second and last frames, which its extensions, its beginnings and its continuations hold too.
+  std::map<std::string, Mark> marks_;
+  Doubts doubts_;
   std::size_t frames_ = 0, written_ = 0;
-  double done_ = 0, drift_ = 0;
+  double done_ = 0;
 };
 
 }  // namespace

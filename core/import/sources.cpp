@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "core/import/compositions.hpp"
+#include "core/import/frame_order.hpp"
 #include "core/room.hpp"
 
 namespace phasecast::importing {
@@ -17,38 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr Index most_trajectories = 100'000;
 constexpr double bytes_per_value = 20, bytes_per_cell = 24;  // A frame's copies, and its spectrum.
-constexpr double most_uneven = 1.5;  // The widest step between files' numbers over the narrowest.
-
-/// Each file by the number at which its name departs from the others'. Nothing unless all have a different one.
-std::map<double, fs::path> by_number(const std::vector<fs::path>& files) {
-  std::string prefix = files.front().filename();
-  for (const fs::path& file : files) {
-    const std::string name = file.filename();
-    prefix.erase(std::ranges::mismatch(prefix, name).in1, prefix.end());
-  }
-  const std::size_t start = prefix.find_first_of("0123456789", prefix.find_last_not_of("0123456789.") + 1);
-  std::map<double, fs::path> numbered;
-  for (const fs::path& file : files) {
-    const std::string tail = file.filename().string().substr(std::min(start, prefix.size()));
-    double number = 0;
-    if (tail.find_first_of("0123456789") != 0) return {};
-    std::from_chars(tail.data(), tail.data() + tail.size(), number);
-    if (!numbered.emplace(number, file).second) return {};
-  }
-  return numbered;
-}
-
-void require_even_numbers(const std::map<double, fs::path>& numbered) {
-  double narrowest = HUGE_VAL;
-  for (auto one = numbered.begin(), next = std::next(one); next != numbered.end(); one = next++) {
-    narrowest = std::min(narrowest, next->first - one->first);
-  }
-  for (auto one = numbered.begin(), next = std::next(one); next != numbered.end(); one = next++) {
-    if (next->first - one->first <= most_uneven * narrowest) continue;
-    throw InputError(fmt::format("a frame seems to be missing between {} and {}; if the steps are uneven, give --times",
-                                 one->second.string(), next->second.string()));
-  }
-}
 
 }  // namespace
 
@@ -101,7 +69,7 @@ void Sources::add_file(const fs::path& file) {
   if (count > most_trajectories - std::ssize(trajectories_)) {
     throw InputError(fmt::format("{}: an import takes at most {} trajectories", file.string(), most_trajectories));
   }
-  const auto times = std::make_shared<const Times>(read_times(request_, file, frames.extent(time_axis)));
+  const auto times = std::make_shared<const Times>(read_times(request_, {file}, frames.extent(time_axis)));
   for (Index number = 0; number < count; ++number) {
     trajectories_.push_back({{file}, count > 1 ? std::optional(number) : std::nullopt, times});
   }
@@ -118,17 +86,8 @@ void Sources::add_series(std::vector<fs::path> files) {
                     "with each trajectory in a folder of its own",
                     files.front().string()));
   }
-  // A shell puts frame_10 before frame_2.
-  const std::map<double, fs::path> numbered = by_number(files);
-  if (numbered.empty()) {
-    throw InputError(
-        fmt::format("{} and the files beside it do not each have a different number where their names "
-                    "part, so their order is unknown. Give each trajectory a folder of its own",
-                    files.front().string()));
-  }
-  if (request_.interval) require_even_numbers(numbered);
-  std::ranges::transform(numbered, files.begin(), [](const auto& entry) { return entry.second; });
-  auto times = std::make_shared<const Times>(read_times(request_, files.front(), std::ssize(files)));
+  files = in_frame_order(files, request_.interval.has_value());
+  auto times = std::make_shared<const Times>(read_times(request_, files, std::ssize(files)));
   trajectories_.push_back({std::move(files), std::nullopt, std::move(times)});
 }
 

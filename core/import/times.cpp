@@ -34,6 +34,21 @@ std::vector<double> read_series(ArrayFile& array, Index frames) {
   return times;
 }
 
+/// All the times from the first file, or else one from each.
+std::vector<double> read_data_sets(const std::vector<fs::path>& files, const std::string& name, Index frames) {
+  if (const auto first = open_hdf5_array(files.front(), name, true); files.size() == 1 || product(first->shape()) > 1) {
+    return read_series(*first, frames);
+  }
+  std::vector<double> times;
+  for (const fs::path& file : files) {
+    const auto array = open_hdf5_array(file, name, true);
+    const Sizes& shape = array->shape();
+    if (product(shape) != 1) array->fail("must hold one time, as that of the first file does");
+    array->read({Sizes(shape.size()), shape}, {&times.emplace_back(), 1});
+  }
+  return times;
+}
+
 /// Numbers between spaces, commas or line ends. A # starts a comment.
 std::vector<double> read_text(const fs::path& file, Index frames) {
   std::string text = first_bytes(file, most_text_bytes);
@@ -55,7 +70,8 @@ std::vector<double> read_text(const fs::path& file, Index frames) {
   return times;
 }
 
-std::vector<double> given_times(const Request& request, const fs::path& file, Index frames) {
+std::vector<double> given_times(const Request& request, const std::vector<fs::path>& files, Index frames) {
+  const fs::path& file = files.front();
   if (request.interval) {
     std::vector<double> times(frames);
     for (Index i = 0; i < frames; ++i) times[i] = request.start + static_cast<double>(i) * *request.interval;
@@ -63,13 +79,13 @@ std::vector<double> given_times(const Request& request, const fs::path& file, In
   }
   if (request.times.empty()) throw InputError("give the frames' times, with --interval or with --times");
   if (request.raw.shape.empty() && is_hdf5(file)) {
-    if (has_data_set(file, request.times)) return read_series(*open_hdf5_array(file, request.times, true), frames);
+    if (has_data_set(file, request.times)) return read_data_sets(files, request.times, frames);
     if (std::error_code absent; !fs::exists(request.times, absent)) {
       throw InputError(fmt::format("--times {}: is neither a data set in {} nor a file", request.times, file.string()));
     }
   }
   if (!is_npy(request.times)) return read_text(request.times, frames);
-  BinaryArray array(request.times, read_npy_header(request.times));
+  BinaryArray array(request.times, read_npy_header(request.times, true));
   return read_series(array, frames);
 }
 
@@ -96,12 +112,13 @@ std::optional<Schedule> even_steps(const std::vector<double>& times) {
 
 }  // namespace
 
-Times read_times(const Request& request, const fs::path& file, Index frames) {
+Times read_times(const Request& request, const std::vector<fs::path>& files, Index frames) {
+  const fs::path& file = files.front();
   if (frames < 2 || static_cast<double>(frames) > Schedule::most_frames) {
     throw InputError(fmt::format("{}: a trajectory has from 2 to {} frames, and this one has {}", file.string(),
                                  Schedule::most_frames, frames));
   }
-  const std::vector<double> given = given_times(request, file, frames);
+  const std::vector<double> given = given_times(request, files, frames);
   for (Index i = 0; i < frames; ++i) {
     if (std::isfinite(given[i]) && (i == 0 ? given[i] >= 0 : earlier(given[i - 1], given[i]))) continue;
     throw InputError(fmt::format("{}: the times must rise from 0 or later, but that of frame {} is {}{}", file.string(),

@@ -14,7 +14,7 @@ struct Times {
   double largest_shift = 0;  ///< By which a time was moved, to take rounding errors out of even steps.
 };
 
-/// The times of the `frames` frames that start in `file`.
-Times read_times(const Request& request, const std::filesystem::path& file, Index frames);
+/// The times of a trajectory, which is in one file or has one for each frame.
+Times read_times(const Request& request, const std::vector<std::filesystem::path>& files, Index frames);
 
 }  // namespace phasecast::importing

@@ -17,6 +17,8 @@ namespace fs = std::filesystem;
 constexpr Index piece = 1 << 14;  // Values that are read at once. They stay in the cache.
 
 Index size_of(const fs::path& file) {
+  if (fs::is_directory(file))
+    throw InputError(fmt::format("{} is not a file but a folder; name the files in it", file.string()));
   if (!fs::is_regular_file(file)) throw InputError(fmt::format("{} is not a file", file.string()));
   return static_cast<Index>(fs::file_size(file));
 }
@@ -29,7 +31,7 @@ void decode(const char* bytes, bool swapped, std::span<double> values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     Word word;
     std::memcpy(&word, bytes + i * sizeof word, sizeof word);
-    values[i] = std::bit_cast<Value>(swapped ? swap_bytes(word) : word);
+    values[i] = static_cast<double>(std::bit_cast<Value>(swapped ? swap_bytes(word) : word));
   }
 }
 
@@ -82,7 +84,11 @@ void BinaryArray::read_run(Index first, std::span<double> values) {
   if (got < 0) throw InputError(system_failure("read", name()));
   if (got != bytes) fail("is truncated");
   const bool swapped = layout_.big_endian != (std::endian::native == std::endian::big);
-  if (layout_.value_bytes == sizeof(float)) {
+  if (layout_.integers) {
+    const bool narrow = layout_.value_bytes == sizeof(std::int32_t);
+    (narrow ? decode<std::int32_t, std::uint32_t> : decode<std::int64_t, std::uint64_t>)(buffer_.data(), swapped,
+                                                                                         values);
+  } else if (layout_.value_bytes == sizeof(float)) {
     decode<float, std::uint32_t>(buffer_.data(), swapped, values);
   } else {
     decode<double, std::uint64_t>(buffer_.data(), swapped, values);

@@ -47,7 +47,8 @@ struct BinaryLayout {
   Index value_bytes = 4;  ///< 4 or 8.
   bool big_endian = false;
   bool fortran_order = false;
-  Index offset = 0;  ///< The bytes before the first value.
+  Index offset = 0;       ///< The bytes before the first value.
+  bool integers = false;  ///< Signed ones, in place of floating-point numbers.
 };
 
 class BinaryArray final : public ArrayFile {

@@ -46,7 +46,7 @@ std::optional<Sizes> parse_shape(std::string_view text) {
 
 bool is_npy(const fs::path& file) { return first_bytes(file, magic.size()) == magic; }
 
-BinaryLayout read_npy_header(const fs::path& file) {
+BinaryLayout read_npy_header(const fs::path& file, bool allow_integers) {
   std::string header = first_bytes(file, longest_header);
   if (header.size() < 12 || !header.starts_with(magic)) fail(file, "is not an .npy file");
   const auto byte = [&](Index at) { return Index{static_cast<unsigned char>(header[at])}; };
@@ -59,12 +59,13 @@ BinaryLayout read_npy_header(const fs::path& file) {
   std::ranges::replace(header, '"', '\'');
 
   const std::string_view type = value_of(header, "descr").substr(0, 5), order = value_of(header, "fortran_order");
-  if (type != "'<f4'" && type != "'<f8'" && type != "'>f4'" && type != "'>f8'") {
+  const bool integers = allow_integers && (type == "'<i4'" || type == "'<i8'");
+  if (!integers && type != "'<f4'" && type != "'<f8'" && type != "'>f4'" && type != "'>f8'") {
     fail(file, "must hold float32 or float64");
   }
   const std::optional<Sizes> shape = parse_shape(value_of(header, "shape"));
   if (!shape || !(order.starts_with("True") || order.starts_with("False"))) fail(file, "has a damaged header");
-  return {*shape, type[3] - '0', type[1] == '>', order.starts_with("True"), offset};
+  return {*shape, type[3] - '0', type[1] == '>', order.starts_with("True"), offset, integers};
 }
 
 NpyField::NpyField(const fs::path& file, int fields) : file_(file), layout_(read_npy_header(file)) {

@@ -12,7 +12,7 @@ namespace phasecast {
 bool is_npy(const std::filesystem::path& file);
 
 /// Reads the header of an .npy file of float32 or float64, in either byte order and either axis order.
-BinaryLayout read_npy_header(const std::filesystem::path& file);
+BinaryLayout read_npy_header(const std::filesystem::path& file, bool allow_integers = false);
 
 /// A field in an .npy file. Its shape is [field, x, y(, z)], or [x, y(, z)] if there is one field.
 /// Faults give an InputError naming the file.

@@ -38,8 +38,10 @@ Frame read_field(const std::filesystem::path& file, const SimulationConfig& conf
   for (Index cell = 0; cell < cells; ++cell) {
     const double a = values[cell], b = config.model.fields() == 2 ? values[cells + cell] : 0;
     if (std::min({a, b, 1 - a - b}) >= -slack) continue;
-    throw InputError(fmt::format("{}: cell ({}, {}) does not hold fractions from 0 to 1", file.string(),
-                                 cell / config.grid.size[1], cell % config.grid.size[1]));
+    throw InputError(fmt::format(
+        "{}: cell ({}, {}) does not hold fractions from 0 to 1{}", file.string(), cell / config.grid.size[1],
+        cell % config.grid.size[1],
+        wells == nullptr ? "" : ". Give an order parameter as `import` stores it: (value - low) / (high - low)"));
   }
   return {config.grid.size, config.model.fields(), {values.begin(), values.end()}};
 }

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <numbers>
 #include <regex>
 
@@ -42,6 +43,11 @@ void append_formula(const std::string& formula, const Grid& grid, const Block& b
   }
 }
 
+bool has_order_parameter(const Model& model) {
+  const auto* wells = std::get_if<DoubleWell>(&model.free_energy);
+  return wells != nullptr && (wells->low < 0 || wells->high > 1);
+}
+
 std::vector<double> from_shard(const SimulationConfig& config, double time, const Block& block) {
   const Shard shard(config.initial.file);
   const Grid& grid = config.grid;
@@ -54,6 +60,13 @@ std::vector<double> from_shard(const SimulationConfig& config, double time, cons
   if (shard.grid().spacing != grid.spacing) {
     throw InputError(fmt::format("initial.file: {} has the spacing {}, but grid.spacing is {}", shard.path().string(),
                                  shard.grid().spacing, grid.spacing));
+  }
+  // An import stores an order parameter as a fraction, and forecasts go on from that.
+  if (has_order_parameter(config.model) && !has_order_parameter(shard.config().model) &&
+      shard.origin().value("kind", "") != "simulation") {
+    throw InputError(fmt::format(
+        "initial.file: {} holds fractions from 0 to 1, but model.wells lie outside them. Its own model is {}",
+        shard.path().string(), resolved(shard.config().model).dump()));
   }
   return shard.read_block(shard.frame_at(time), block);
 }

@@ -3,6 +3,7 @@
 import csv
 import shutil
 
+import numpy as np
 import pytest
 import yaml
 
@@ -59,3 +60,34 @@ def test_a_trajectory_in_two_splits_and_a_folder_without_shards_are_refused(phas
     shutil.copytree(first / "data/a/20x18", tmp_path / "set")
     shutil.copy(next(tmp_path.glob("set/data/train/*.h5")), tmp_path / "set/data/test/leak.h5")
     assert "would be in both train (of data.a) and test" in phasecast("plan", campaign, code=2).stderr
+
+
+def test_inputs_that_the_campaign_would_unlink_are_refused(phasecast, first, tmp_path):
+    before = sorted(first.glob("data/**/*.h5"))
+    campaign = write(tmp_path / "campaign.yaml", {"folder": str(first / "data/a/20x18")})
+    assert "which this campaign rewrites" in phasecast("run", campaign, "--out", first, code=2).stderr
+    model = f"--set=models.old={{file: {next(first.glob('trained/*'))}}}"
+    assert "models.old.file: lies in" in phasecast("run", first / "campaign.yaml", "--out", first, model, code=2).stderr
+    assert sorted(first.glob("data/**/*.h5")) == before
+
+
+def test_an_override_that_a_sweep_would_replace_is_refused(phasecast, first):
+    said = phasecast("plan", first / "campaign.yaml", "--set=data.a.simulation.model.kappa=3", code=2).stderr
+    assert "data.a.sweep.model.kappa: would replace --set" in said
+
+
+def test_runs_with_times_of_their_own_get_a_short_report(phasecast, configs, tmp_path):
+    random = np.random.default_rng(0)
+    for split, frames in ("train", 60), ("test", 40):
+        np.save(tmp_path / "c.npy", random.uniform(size=(frames, 8, 6)))
+        np.save(tmp_path / "t.npy", random.uniform(1, 2, frames).cumsum())
+        options = ["--config", configs / "binary.yaml", "--set=grid.size=null", "--times", tmp_path / "t.npy"]
+        out = tmp_path / "set/data" / split / "run.h5"
+        phasecast("import", tmp_path / "c.npy", "--axes=time,x,y", *options, "--out", out)
+    label = "0." * 400
+    settings = {"data": {"a": {"folder": "set"}}, "studies": {"s": {"kind": "microstructures", "combine": True}}}
+    settings["data"]["b"] = {"label": label, "simulation": SIMULATED["simulation"]}
+    (tmp_path / "campaign.yaml").write_text(yaml.safe_dump(settings))
+    phasecast("run", tmp_path / "campaign.yaml", "--out", tmp_path / "out")
+    assert {row["data_settings"] for row in scores(tmp_path / "out")} == {"", "time.list=1", "time.list=2"}
+    assert "the end" in (tmp_path / "out/report.html").read_text()

@@ -28,6 +28,7 @@ endfunction()
 phasecast_fuzz_target(arrays
   READERS
     core/import/compositions.cpp
+    core/import/frame_order.cpp
     core/import/frames.cpp
     core/import/physics.cpp
     core/import/sources.cpp

@@ -228,3 +228,59 @@ def test_each_fault_is_named_and_leaves_nothing(run, tmp_path):
             *arguments.split(), *([] if "--axes" in arguments or "--interval" in arguments else TXY), code=2
         )
     assert sorted(os.listdir(tmp_path)) == before
+
+
+@pytest.mark.parametrize(
+    "names", [["3.250", "3.500", "3.750", "3.1000"], ["2.8", "2.9", "2.10", "2.11"], ["0.25", "0.5", "0.75"]]
+)
+def test_a_dot_in_a_frames_name_is_read_so_that_the_steps_are_even(run, names):
+    truth = alloy(len(names), 6, 5).astype("f4")
+    for name, frame in zip(names, truth, strict=True):
+        np.save(f"c{name}.npy", frame)
+    np.save("times.npy", np.arange(len(names)) * 50)
+    run(*sorted(f"c{name}.npy" for name in names), "--axes", "x,y", "--times", "times.npy")
+    np.testing.assert_array_equal(stored("out.h5")[:, 0], truth)
+    assert times("out.h5") == [50 * i for i in range(len(names))]
+
+
+def test_names_with_two_possible_orders_are_refused(run):
+    names = [f"c1.{number}.npy" for number in (2, 15, 90)]
+    for name in names:
+        np.save(name, alloy(6, 5))
+    assert "another if the dot only parts two numbers" in run(*names, "--axes", "x,y", "--interval", 1, code=2)
+
+
+def test_each_frames_file_may_hold_its_own_time(run):
+    for number, time in enumerate([0, 2.5, 7]):
+        with h5py.File(f"c{number}.h5", "w") as file:
+            file["c"], file["time"] = alloy(6, 5, seed=number), time
+    assert "are uneven" in run("c0.h5", "c1.h5", "c2.h5", "--axes", "x,y", "--times", "time")
+    assert times("out.h5") == [0, 2.5, 7]
+    with h5py.File("packed.h5", "w") as file:
+        file.create_dataset("c", data=np.zeros((3, 16, 16)), compression="lzf")
+    assert "save it with gzip" in run("packed.h5", *TXY, out="other.h5", code=2)
+
+
+@pytest.mark.parametrize("part", [slice(0, 3), slice(0, 6), slice(3, 6)])
+def test_parts_of_one_run_cannot_lie_in_two_splits(run, part):
+    whole = alloy(6, 6, 5)
+    np.save("a.npy", whole[:4])
+    np.save("b.npy", whole[part])
+    assert "b.npy shares frames with a.npy" in run("a.npy", "b.npy", *TXY, out="set", code=2)
+    run("a.npy", "b.npy", *TXY, "--split", "1,0,0", out="training")
+
+
+def test_a_misdescribed_shape_shows_in_the_free_energy(run, phasecast, configs):
+    small = ["--set", "grid.size=[30, 22]", "--set", "time={end: 200, save_every: 50}"]
+    phasecast("simulate", configs / "binary.yaml", *small, "--out", "truth.h5")
+    stored("truth.h5").tofile("c.bin")
+    assert "warning" not in run("c.bin", "--shape", "5,30,22", "--type", "float32", *TXY)
+    assert "free energy of c.bin rises" in run("c.bin", "--shape", "5,22,30", "--type", "float32", *TXY, out="no.h5")
+
+
+def test_an_order_parameters_physics_cannot_continue_its_rescaled_shard(run, phasecast, configs):
+    physics = configs.parent / "examples/py_pde.yaml"
+    np.save("phi.npy", 2 * alloy(2, 6, 5) - 1)
+    run("phi.npy", "--config", physics, *TXY, alloy=None)
+    start = ["--set=grid.size=[6, 5]", "--set=initial={file: out.h5, at: 10}", "--set=time.end=20"]
+    assert '"barrier":1.0' in phasecast("simulate", physics, *start, "--out", "later.h5", code=2).stderr
