@@ -1,6 +1,8 @@
 if(TARGET phasecast_library)
   phasecast_pytest(test_installation.py)
-  set_property(TEST test_installation APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)  # For its example.
+  if(CMAKE_BUILD_TYPE STREQUAL Sanitize)  # Its example is built without support/sanitizer_options.cpp.
+    set_property(TEST test_installation APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 OMPI_MCA_memory=^patcher)
+  endif()
 
   # Never built: it tells clang-tidy how to read the example.
   add_library(example_for_lint OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/find_package/coarsening.cpp)
