@@ -73,9 +73,10 @@ PHASECAST_POINTWISE To same_bits(From from) {
 /// The natural logarithm to 3 ulp, and NaN unless x > 0. The C library's vector and scalar
 /// logarithms round differently, which would make a cell's value depend on its place in a row.
 PHASECAST_POINTWISE double ln(double x) {
-  constexpr std::int64_t root_half = 0x3fe6a09e667f3bcd;
-  const std::int64_t exponent = (same_bits<std::int64_t>(x) - root_half) >> 52;
-  const auto mantissa = same_bits<double>(same_bits<std::int64_t>(x) - (exponent << 52));  // 0.707 to 1.414
+  constexpr std::uint64_t root_half = 0x3fe6a09e667f3bcd;
+  const auto bits = same_bits<std::uint64_t>(x);  // Unsigned, since a negative x wraps round.
+  const std::int64_t exponent = static_cast<std::int64_t>(bits - root_half) >> 52;
+  const auto mantissa = same_bits<double>(bits - static_cast<std::uint64_t>(exponent << 52));  // 0.707 to 1.414
   const double s = (mantissa - 1) / (mantissa + 1);
   // ln m = 2 atanh s, whose series is split in two to shorten the chain of dependent operations.
   const double s2 = s * s, s4 = s2 * s2;
