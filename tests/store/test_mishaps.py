@@ -81,7 +81,8 @@ def test_kills_at_random_moments_lose_nothing_and_leave_nothing(synthetic, tmp_p
 def test_memory_does_not_grow_with_frames(synthetic, tmp_path):
     def peak_kilobytes(frames):
         command = synthetic.command(tmp_path / f"{frames}.h5", 0, "grid.size=[16, 16]", f"time.end={frames}")
-        _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, command[0], command), 0)
+        environment = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}  # ASan would hold back what is freed.
+        _, status, usage = os.wait4(os.spawnve(os.P_NOWAIT, command[0], command, environment), 0)
         assert status == 0
         return usage.ru_maxrss
 
