@@ -113,7 +113,7 @@ std::unique_ptr<Course> make_course(const Communicator& alone, const ForecastOpt
 std::string describe_spread(const Shard& forecast, const std::optional<Shard>& source) {
   const std::vector<double> spread = forecast.counts().at("spread");
   const std::string kind = source ? source->origin().value("kind", "") : "";
-  const bool truthful = kind == "simulation" || kind == "import";
+  const bool truthful = source && (kind == "simulation" || kind == "import");
   std::string text = fmt::format("{:>12}{:>12}{:>12}\n", "time", "spread", truthful ? "true MSE" : "");
   const std::size_t every = (spread.size() + most_spread_rows - 1) / most_spread_rows;
   for (std::size_t frame = 1 + (spread.size() - 1) % every; frame <= spread.size(); frame += every) {
