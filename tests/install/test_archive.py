@@ -63,4 +63,4 @@ def test_the_quickstarts_claims_hold(unpacked, packages, stranger, tmp_path):
     stranger(unpacked / "bin/phasecast", "run", quickstart, "--out", "out", "--set", "models.lstm.ranks=1")
     with open(tmp_path / "out/claims.csv") as claims:
         assert [row["verdict"] for row in csv.DictReader(claims)] == ["holds"] * 7
-    assert "<svg" in (tmp_path / "out/report.html").read_text()
+    assert "data:image/svg+xml" in (tmp_path / "out/report.html").read_text()
