@@ -60,7 +60,6 @@ phasecast_fuzz_target(records
     campaign/slurm/status.cpp
   PRIVATE phasecast::results phasecast::slurm)
 
-find_package(yaml-cpp REQUIRED)
 phasecast_fuzz_target(settings
   READERS
     campaign/plan/claims.cpp
@@ -81,4 +80,4 @@ phasecast_fuzz_target(settings
     core/physics/model.cpp
     learn/evaluate/settings.cpp
     learn/settings.cpp
-  PRIVATE phasecast::slurm yaml-cpp::yaml-cpp)
+  PRIVATE phasecast::slurm)
